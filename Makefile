@@ -9,7 +9,7 @@ demo: .venv/installed
 # The kernels' tests run again with bounds checks on, which has a cache of its own.
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --dist loadfile
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto --dist loadfile tests/graph tests/scores tests/search
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto --dist loadfile tests/core tests/families tests/search
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

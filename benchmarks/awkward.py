@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from omicdag.analysis.simulate import simulate
+from omicdag.analysis.simulate.simulate import simulate
 
 
 def _table(values, **covariates):

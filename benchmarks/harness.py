@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 import omicdag as od
-from omicdag.analysis.bif import read_bif
 from omicdag.analysis.evaluate import compare
+from omicdag.analysis.simulate.bif import read_bif
 
 
 class UnavailableError(Exception):

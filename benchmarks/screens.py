@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 import omicdag as od
-from omicdag.analysis.networks import random_network
-from omicdag.graph.dag import depths
+from omicdag.analysis.simulate.networks import random_network
+from omicdag.core.dag import depths
 
 
 def knock_out_screen(genes, seed, shape="hubs", noise=0.05):

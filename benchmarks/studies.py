@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import omicdag as od
-from omicdag.analysis.networks import LinearNetwork
+from omicdag.analysis.simulate.networks import LinearNetwork
 
 
 def arcs(simulation):

@@ -6,7 +6,7 @@ import pandas as pd
 import omicdag as od
 from benchmarks import peers
 from benchmarks.harness import Table, seconds, timed
-from omicdag.analysis.networks import random_network
+from omicdag.analysis.simulate.networks import random_network
 from omicdag.pipeline.plan import make_plan
 from omicdag.pipeline.settings import Settings
 from omicdag.runtime.threads import thread_pool

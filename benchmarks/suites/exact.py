@@ -9,11 +9,11 @@ from threadpoolctl import threadpool_limits
 import omicdag as od
 from benchmarks import peers
 from benchmarks.harness import Table, seconds, timed
-from omicdag.analysis.networks import random_network
-from omicdag.data.dataset import Dataset, Outcome
-from omicdag.graph.constraints import Rules
+from omicdag.analysis.simulate.networks import random_network
+from omicdag.core.constraints import Rules
+from omicdag.core.dataset import Dataset, Outcome
+from omicdag.families.outcome.score import OutcomeScore
 from omicdag.methods.base import Problem
-from omicdag.scores.outcome import OutcomeScore
 
 
 def run(context):

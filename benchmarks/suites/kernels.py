@@ -6,12 +6,12 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import Table
-from omicdag.data.dataset import Dataset
-from omicdag.graph.constraints import Rules
-from omicdag.graph.parents import no_parents
-from omicdag.scores.choices import BGe
+from omicdag.core.constraints import Rules
+from omicdag.core.dataset import Dataset
+from omicdag.core.parents import no_parents
+from omicdag.families.scores import BGe
+from omicdag.search.order.tables import build_tables
 from omicdag.search.shortlist import shortlist
-from omicdag.search.tables import build_tables
 
 FEATURES, SAMPLES, NODES, CANDIDATES = 20_000, 200, 2048, 10
 

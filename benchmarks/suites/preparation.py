@@ -10,9 +10,9 @@ import omicdag as od
 from benchmarks import awkward
 from benchmarks.footprint import footprint
 from benchmarks.harness import Table, mean, seconds
-from omicdag.data.design import Design
-from omicdag.data.prepare import prepare
-from omicdag.graph.constraints import Constraints
+from omicdag.core.constraints import Constraints
+from omicdag.core.design import Design
+from omicdag.prepare.prepare import prepare
 
 CASES = {
     "Normal": awkward.normal,

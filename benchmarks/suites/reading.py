@@ -9,7 +9,7 @@ import pandas as pd
 
 from benchmarks.footprint import footprint
 from benchmarks.harness import Table, seconds
-from omicdag.data.readers.read import read
+from omicdag.io.read import read
 
 SPELLINGS = {"Counts": "%d", "17 digits": "%.17g", "4 decimals, 2% missing": "%.4f"}
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 import omicdag as od
 from benchmarks.harness import Table, mean, measure
-from omicdag.analysis.bif import DiscreteNetwork
+from omicdag.analysis.simulate.bif import DiscreteNetwork
 
 SIZES = (50, 100, 500)
 DATA_SETS = 10

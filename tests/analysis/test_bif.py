@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from omicdag.analysis.bif import read_bif
+from omicdag.analysis.simulate.bif import read_bif
 from omicdag.errors import InputError
 
 BIF = """

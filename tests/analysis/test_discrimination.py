@@ -5,8 +5,8 @@ import pytest
 from sklearn.metrics import r2_score, roc_auc_score
 from sksurv.metrics import concordance_index_censored
 
-from omicdag.analysis.discrimination import discrimination
-from omicdag.data.dataset import Outcome
+from omicdag.core.dataset import Outcome
+from omicdag.families.outcome.discrimination import discrimination
 
 
 def outcome(kind, values, events=None, strata=None):

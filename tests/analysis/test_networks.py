@@ -2,7 +2,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from omicdag.analysis.networks import random_network
+from omicdag.analysis.simulate.networks import random_network
 
 
 def graph_of(nodes, edges, shape):

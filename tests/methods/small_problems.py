@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from omicdag.analysis.networks import random_network
-from omicdag.data.dataset import Dataset, Outcome
-from omicdag.graph.constraints import Constraints
+from omicdag.analysis.simulate.networks import random_network
+from omicdag.core.constraints import Constraints
+from omicdag.core.dataset import Dataset, Outcome
+from omicdag.families.scores import BIC
 from omicdag.methods.base import Problem
-from omicdag.scores.choices import BIC
 
 
 def posed(data, score=None, max_parents=None, edge_penalty=None, **constraints):

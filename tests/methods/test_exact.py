@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from omicdag.data.dataset import Dataset
+from omicdag.core.dataset import Dataset
 from omicdag.errors import InputError
 from omicdag.methods import exact
 from omicdag.methods.exact import Exact

@@ -4,8 +4,8 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from omicdag.core.arrows import Reason
 from omicdag.errors import InputError
-from omicdag.graph.arrows import Reason
 from omicdag.methods.lbn import LBN
 from tests.methods.small_problems import (
     arcs_of,

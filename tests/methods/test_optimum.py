@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from omicdag.families.scores import BIC, BDeu, BGe, BGeCM
 from omicdag.methods.causnet import CausNet
 from omicdag.methods.exact import Exact
-from omicdag.scores.choices import BIC, BDeu, BGe, BGeCM
 from tests.methods.small_problems import arcs_of, discretised, posed, random_study, with_outcome
 from tests.search.brute_force import FunctionScore, all_dags, as_rows
 

@@ -3,7 +3,7 @@ import pytest
 
 import omicdag as od
 from benchmarks.studies import one_hub
-from omicdag.graph.parents import from_arcs
+from omicdag.core.parents import from_arcs
 from tests.methods.small_problems import discretised, posed, random_study
 from tests.search.brute_force import FunctionScore, as_rows, best_by_subsets, everyone_else
 

@@ -4,8 +4,8 @@ import pytest
 
 import omicdag as od
 from omicdag.errors import InputError
+from tests.families.literal import nats
 from tests.methods.tree_studies import TREE, arcs, as_levels, learn, tree_study
-from tests.scores.literal import nats
 
 
 def search(network):

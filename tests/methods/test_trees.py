@@ -9,12 +9,12 @@ import pandas as pd
 import pytest
 
 import omicdag as od
-from omicdag.data.dataset import Dataset
+from omicdag.core.constraints import Rules
+from omicdag.core.dataset import Dataset
 from omicdag.errors import InputError
-from omicdag.graph.constraints import Rules
+from omicdag.families.information import dependence
 from omicdag.methods.base import Problem
 from omicdag.runtime.threads import thread_pool
-from omicdag.scores import dependence
 from tests.methods.tree_studies import TREE, arcs, as_levels, learn, pairs, tree_study
 
 TREES = ["tlbsla", "chow-liu"]

@@ -5,7 +5,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 
-from omicdag.pipeline import result as schema
+from omicdag.model import result as schema
 
 AWKWARD_NAMES = ["</script><b>", "=1+1", "A&B", '"q"', "$x^2$", "IL-1β", "NA", "001", "a b", "c\\"]
 SHAREABLE = ["report.html", "network.svg", "network.graphml", "network.xlsx"]

@@ -8,13 +8,13 @@ import pygraphviz
 import pytest
 
 from omicdag.errors import InputError
-from omicdag.output.exports import (
+from omicdag.output.exports.graphs import (
     add_to_anndata,
     to_networkx,
     write_dot,
     write_graphml,
 )
-from omicdag.output.workbook import write_workbook
+from omicdag.output.exports.workbook import write_workbook
 from tests.output.results import AWKWARD_NAMES, awkward_study, edge, make_result, small_study
 
 # anndata reads an option that pandas 3 has deprecated.

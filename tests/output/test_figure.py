@@ -9,9 +9,9 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from omicdag.errors import InputError
-from omicdag.output.excerpt import choose_excerpt
-from omicdag.output.figure import plot, svg, write_figure
-from omicdag.output.layout import lay_out
+from omicdag.output.figure.excerpt import choose_excerpt
+from omicdag.output.figure.figure import plot, svg, write_figure
+from omicdag.output.figure.layout import lay_out
 from tests.output.results import (
     AWKWARD_NAMES,
     awkward_study,
@@ -125,7 +125,8 @@ def test_another_type_is_refused(tmp_path):
 def test_saving_needs_no_matplotlib_and_plotting_no_pyplot(tmp_path):
     script = f"""
 import sys
-from omicdag.output import figure, storage
+from omicdag.output.figure import figure
+from omicdag.output.store import storage
 from results import small_study
 storage.save(small_study(), {str(tmp_path)!r})
 assert "matplotlib" not in sys.modules

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import omicdag as od
-from omicdag.output.excerpt import choose_excerpt
-from omicdag.output.layout import lay_out
-from omicdag.output.report import report_html
+from omicdag.output.figure.excerpt import choose_excerpt
+from omicdag.output.figure.layout import lay_out
+from omicdag.output.report.report import report_html
 from tests.output.results import (
     AWKWARD_NAMES,
     awkward_frame,

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import omicdag as od
 from omicdag.errors import InputError
-from omicdag.output.folder import check_writable
-from omicdag.output.storage import load, save
-from omicdag.pipeline.result import COVARIATE_EFFECT_COLUMNS
+from omicdag.model.result import COVARIATE_EFFECT_COLUMNS
+from omicdag.output.store.folder import check_writable
+from omicdag.output.store.storage import load, save
 from tests.output.results import (
     AWKWARD_NAMES,
     SHAREABLE,

@@ -5,9 +5,9 @@ from itertools import combinations, permutations, product
 
 import numpy as np
 
-from omicdag.graph.parents import NONE, no_parents
-from omicdag.scores.local import LocalScore
-from omicdag.search.families import unbeaten_families
+from omicdag.core.parents import NONE, no_parents
+from omicdag.families.local import LocalScore
+from omicdag.search.exact.families import unbeaten_families
 
 
 def subsets(items, most=None):

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from omicdag.graph.constraints import Rules
-from omicdag.graph.parents import NONE
-from omicdag.search.branches import Growth, Thresholds
+from omicdag.core.constraints import Rules
+from omicdag.core.parents import NONE
+from omicdag.search.trees.branches import Growth, Thresholds
 
 THRESHOLDS = Thresholds(child=0.3, branch=0.01, sibling=0.1)
 

@@ -4,10 +4,10 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from omicdag.graph.constraints import Rules
-from omicdag.graph.parents import NONE, no_parents, to_arcs
-from omicdag.scores.local import LocalScore
-from omicdag.search.climbing import Landscape, climb
+from omicdag.core.constraints import Rules
+from omicdag.core.parents import NONE, no_parents, to_arcs
+from omicdag.families.local import LocalScore
+from omicdag.search.greedy.climbing import Landscape, climb
 
 
 class TableScore(LocalScore):

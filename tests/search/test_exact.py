@@ -4,13 +4,14 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from omicdag.search import exact, layers
-from omicdag.search.bounds import split_bounds
-from omicdag.search.exact import _must_wait, optimal_networks
-from omicdag.search.layers import TooWideError
-from omicdag.search.masks import masks_among
-from omicdag.search.narrowing import narrowed_networks
-from omicdag.search.subsets import sink_table
+from omicdag.search.exact import frontier as layers
+from omicdag.search.exact import optimum as exact
+from omicdag.search.exact.bounds import split_bounds
+from omicdag.search.exact.frontier import TooWideError
+from omicdag.search.exact.masks import masks_among
+from omicdag.search.exact.narrowing import narrowed_networks
+from omicdag.search.exact.optimum import _must_wait, optimal_networks
+from omicdag.search.exact.subsets import sink_table
 from tests.search.brute_force import (
     FunctionScore,
     all_dags,

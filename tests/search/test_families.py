@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from omicdag.search.families import count_families, unbeaten_families
+from omicdag.search.exact.families import count_families, unbeaten_families
 from tests.search.brute_force import as_rows, as_sets, everyone_else, random_score, subsets
 
 

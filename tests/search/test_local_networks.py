@@ -4,10 +4,10 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from omicdag.graph.parents import no_parents
-from omicdag.search.families import unbeaten_families
-from omicdag.search.local_networks import local_parents, neighbourhoods
-from omicdag.search.pruning import conditioning_sets
+from omicdag.core.parents import no_parents
+from omicdag.search.exact.families import unbeaten_families
+from omicdag.search.exact.local_networks import local_parents, neighbourhoods
+from omicdag.search.greedy.pruning import conditioning_sets
 from tests.search.brute_force import FunctionScore, all_dags, as_rows, as_sets, everyone_else
 
 

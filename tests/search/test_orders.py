@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp
 
-from omicdag.search.orders import OrderChain
-from omicdag.search.tables import build_tables
+from omicdag.search.order.chain import OrderChain
+from omicdag.search.order.tables import build_tables
 from tests.search.brute_force import (
     FunctionScore,
     all_dags,

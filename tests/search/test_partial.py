@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from omicdag.search import partial
-from omicdag.search.partial import partial_networks
+from omicdag.search.exact import partial
+from omicdag.search.exact.partial import partial_networks
 from tests.search.brute_force import FunctionScore, all_dags, as_sets, everyone_else, random_score
 
 

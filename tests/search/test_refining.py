@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from omicdag.graph.constraints import Constraints, Rules
-from omicdag.graph.parents import NONE, no_parents
-from omicdag.scores.choices import BIC
-from omicdag.search.prior import EdgePrior
+from omicdag.core.constraints import Constraints, Rules
+from omicdag.core.parents import NONE, no_parents
+from omicdag.families.scores import BIC
+from omicdag.search.order.prior import EdgePrior
+from omicdag.search.order.splicing import spliced
+from omicdag.search.order.stepwise import regrown
 from omicdag.search.shortlist import shortlist
-from omicdag.search.splicing import spliced
-from omicdag.search.stepwise import regrown
 from tests.methods.small_problems import linear, random_study
 from tests.search.brute_force import all_dags, as_rows, as_sets, random_score
 

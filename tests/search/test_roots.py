@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_ind
 
-from omicdag.data.dataset import Dataset
-from omicdag.scores.dependence import DiscreteDependence
-from omicdag.scores.permutation import PermutationNull
-from omicdag.search.roots import root_merits
-from tests.scores.literal import z_score
+from omicdag.core.dataset import Dataset
+from omicdag.families.information.dependence import DiscreteDependence
+from omicdag.families.information.permutation import PermutationNull
+from omicdag.search.trees.roots import root_merits
+from tests.families.literal import z_score
 
 
 def star(features):

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from omicdag.search.sink import parent_sets
+from omicdag.search.order.sink import parent_sets
 from tests.methods.small_problems import linear, posed, with_outcome
 from tests.search.brute_force import as_rows, as_sets, subsets
 

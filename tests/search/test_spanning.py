@@ -4,13 +4,13 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from omicdag.data.dataset import Dataset
-from omicdag.graph.constraints import Rules
-from omicdag.graph.parents import NONE
-from omicdag.scores import dependence
-from omicdag.scores.dependence import dependence_of
-from omicdag.search.spanning import spanning_forest
-from tests.scores.pinned import pinned_data
+from omicdag.core.constraints import Rules
+from omicdag.core.dataset import Dataset
+from omicdag.core.parents import NONE
+from omicdag.families.information import dependence
+from omicdag.families.information.dependence import dependence_of
+from omicdag.search.trees.spanning import spanning_forest
+from tests.families.pinned import pinned_data
 
 
 def modules(seed, size=90):

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from omicdag.arrays import Bools, Floats, Ints
+from omicdag.core.arrows import arrow_reasons
+from omicdag.core.constraints import Rules
+from omicdag.core.dag import accept_acyclic
+from omicdag.core.parents import NONE, from_arcs, to_arcs
 from omicdag.errors import InputError, examples
-from omicdag.graph.arrows import arrow_reasons
-from omicdag.graph.constraints import Rules
-from omicdag.graph.dag import accept_acyclic
-from omicdag.graph.parents import NONE, from_arcs, to_arcs
 
 
 def compare(

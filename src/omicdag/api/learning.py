@@ -15,17 +15,17 @@ from omicdag.api.options import (
     constraints_of,
     tidied,
 )
-from omicdag.data.design import Design
-from omicdag.data.readers.read import read
-from omicdag.data.study import Study
-from omicdag.graph.constraints import Constraints
+from omicdag.core.constraints import Constraints
+from omicdag.core.design import Design
+from omicdag.core.study import Study
+from omicdag.families.scores import SCORES, Score
+from omicdag.io.read import read
 from omicdag.methods.base import Method
 from omicdag.methods.catalogue import METHODS
 from omicdag.pipeline import learn as pipeline
 from omicdag.pipeline.forecast import Forecast, forecast
 from omicdag.pipeline.settings import Settings
 from omicdag.runtime.executors import Executor, dask_client
-from omicdag.scores.choices import SCORES, Score
 
 
 class Options(DesignOptions, total=False):

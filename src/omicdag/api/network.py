@@ -8,17 +8,19 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import pandas as pd
 
-from omicdag.analysis.cohort import second_cohort
 from omicdag.analysis.evaluate import compare
-from omicdag.analysis.explain import Explanation, explain
-from omicdag.analysis.replicate import replicate
-from omicdag.analysis.replication import Replication
+from omicdag.analysis.explain.explain import Explanation, explain
+from omicdag.analysis.replicate.cohort import second_cohort
+from omicdag.analysis.replicate.replicate import replicate
+from omicdag.analysis.replicate.replication import Replication
 from omicdag.api.options import Arcs, DesignOptions, tidied
-from omicdag.data.readers.lists import read_pairs
-from omicdag.data.readers.read import read
-from omicdag.output import exports, figure, storage
+from omicdag.io.lists import read_pairs
+from omicdag.io.read import read
+from omicdag.model.result import Result
+from omicdag.output.exports import graphs as exports
+from omicdag.output.figure import figure
+from omicdag.output.store import storage
 from omicdag.output.summary import summarise
-from omicdag.pipeline.result import Result
 from omicdag.runtime.threads import thread_pool
 
 if TYPE_CHECKING:

@@ -6,11 +6,11 @@ from typing import Any, TypedDict, TypeVar
 
 import pandas as pd
 
-from omicdag.data.design import Survival
-from omicdag.data.readers.lists import read_names, read_pairs
-from omicdag.data.study import Study
+from omicdag.core.constraints import Constraints, Pair
+from omicdag.core.design import Survival
+from omicdag.core.study import Study
 from omicdag.errors import InputError, examples, suggestion
-from omicdag.graph.constraints import Constraints, Pair
+from omicdag.io.lists import read_names, read_pairs
 
 Choice = TypeVar("Choice")
 Names = str | PathLike[str] | Iterable[str]

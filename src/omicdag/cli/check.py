@@ -10,7 +10,7 @@ from omicdag.cli.reading import Reading
 from omicdag.cli.request import Request
 from omicdag.cli.terminal import reporting, say
 from omicdag.errors import counted
-from omicdag.output.folder import check_writable
+from omicdag.output.store.folder import check_writable
 
 
 def check(

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from omicdag.analysis.simulate import simulate
+from omicdag.analysis.simulate.simulate import simulate
 from omicdag.cli.learn import learn
 from omicdag.cli.reading import Reading
 from omicdag.cli.request import Request
 from omicdag.cli.terminal import say
-from omicdag.output.folder import check_writable
+from omicdag.output.store.folder import check_writable
 
 
 def demo(

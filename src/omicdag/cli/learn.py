@@ -12,7 +12,7 @@ from omicdag.cli.reading import Reading
 from omicdag.cli.request import Request
 from omicdag.cli.terminal import reporting, say
 from omicdag.errors import examples
-from omicdag.output.folder import check_writable
+from omicdag.output.store.folder import check_writable
 from omicdag.output.summary import summarise
 
 CHECKPOINTS = ".omicdag-checkpoints"

@@ -9,11 +9,11 @@ from cyclopts import Group, Parameter
 from docstring_parser import parse
 
 from omicdag.api.options import one_of
-from omicdag.data.readers.lists import read_pairs
-from omicdag.data.study import Study
+from omicdag.core.study import Study
 from omicdag.errors import InputError
+from omicdag.families.scores import SCORES
+from omicdag.io.lists import read_pairs
 from omicdag.methods.catalogue import METHODS
-from omicdag.scores.choices import SCORES
 
 
 def _owners(classes: Mapping[str, Any], setting: str) -> list[str]:

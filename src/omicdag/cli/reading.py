@@ -5,8 +5,8 @@ from pathlib import Path
 
 from cyclopts import Group, Parameter
 
-from omicdag.data.readers.read import read
-from omicdag.data.study import Study
+from omicdag.core.study import Study
+from omicdag.io.read import read
 
 
 @Parameter(name="*", group=Group("Reading", sort_key=1))

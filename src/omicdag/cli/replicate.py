@@ -7,13 +7,13 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from omicdag.analysis.replication import COLUMNS
+from omicdag.analysis.replicate.replication import COLUMNS
 from omicdag.api.network import load
 from omicdag.cli.reading import Reading
 from omicdag.cli.request import outcome_of
 from omicdag.cli.terminal import reporting, say
 from omicdag.errors import InputError
-from omicdag.output.tsv import write_tsv
+from omicdag.output.store.tsv import write_tsv
 
 
 def replicate(

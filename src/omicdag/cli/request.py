@@ -8,11 +8,11 @@ from cyclopts import Group, Parameter
 
 from omicdag.api.options import column_names
 from omicdag.cli.own_settings import MethodSettings, ScoreSettings, configured
-from omicdag.data.design import Survival
-from omicdag.data.study import Study
+from omicdag.core.design import Survival
+from omicdag.core.study import Study
 from omicdag.errors import InputError
+from omicdag.families.scores import SCORES
 from omicdag.methods.catalogue import METHODS
-from omicdag.scores.choices import SCORES
 
 _DESIGN = Parameter(group=Group("The study's design", sort_key=2))
 _VALUES = Parameter(group=Group("Features and prior knowledge", sort_key=3))

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from omicdag.analysis import simulate as simulation
+from omicdag.analysis.simulate import simulate as simulation
 from omicdag.api.options import one_of
 from omicdag.cli.terminal import say
 from omicdag.errors import counted

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from omicdag.graph.parents import NONE
+from omicdag.core.parents import NONE
 from omicdag.methods.base import Fit, Problem
 from omicdag.methods.order_based import OrderBased
-from omicdag.search.annealing import cooled, improved
-from omicdag.search.rounds import hottest
+from omicdag.search.order.annealing import cooled, improved
+from omicdag.search.order.rounds import hottest
 
 
 @dataclass(frozen=True)

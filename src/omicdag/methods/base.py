@@ -9,13 +9,13 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 
 from omicdag.arrays import Floats, Ints
-from omicdag.data.dataset import Dataset
-from omicdag.graph.arrows import Reason, arrow_reasons
-from omicdag.graph.constraints import Rules
-from omicdag.graph.parents import NONE, to_arcs
-from omicdag.scores.choices import Score
-from omicdag.scores.local import LocalScore
-from omicdag.scores.outcome import OutcomeScore
+from omicdag.core.arrows import Reason, arrow_reasons
+from omicdag.core.constraints import Rules
+from omicdag.core.dataset import Dataset
+from omicdag.core.parents import NONE, to_arcs
+from omicdag.families.local import LocalScore
+from omicdag.families.outcome.score import OutcomeScore
+from omicdag.families.scores import Score
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from omicdag.arrays import Ints
+from omicdag.core.constraints import Pair
+from omicdag.core.parents import NONE, from_arcs, sizes, to_arcs
 from omicdag.errors import InputError, counted, suggestion
-from omicdag.graph.constraints import Pair
-from omicdag.graph.parents import NONE, from_arcs, sizes, to_arcs
+from omicdag.families.information.dependence import Dependence, dependence_of
 from omicdag.methods.base import Fit, Method, Problem
 from omicdag.methods.optimum import (
     MOST_TIES,
@@ -17,12 +18,11 @@ from omicdag.methods.optimum import (
     score_lists,
 )
 from omicdag.methods.settings import check_number, check_whole
-from omicdag.scores.dependence import Dependence, dependence_of
-from omicdag.search.exact import optimal_networks
-from omicdag.search.families import Families, count_families
-from omicdag.search.layers import TooWideError
-from omicdag.search.narrowing import narrowed_networks
-from omicdag.search.partial import MOST_SINKS, partial_networks
+from omicdag.search.exact.families import Families, count_families
+from omicdag.search.exact.frontier import TooWideError
+from omicdag.search.exact.narrowing import narrowed_networks
+from omicdag.search.exact.optimum import optimal_networks
+from omicdag.search.exact.partial import MOST_SINKS, partial_networks
 from omicdag.search.screening import Associations
 
 DEFAULT_PARENTS = 2

@@ -6,13 +6,13 @@ from typing import ClassVar
 import numpy as np
 
 from omicdag.arrays import Bools, Ints
+from omicdag.core.arrows import Reason, arrow_reasons
+from omicdag.core.parents import NONE, no_parents
 from omicdag.errors import InputError
-from omicdag.graph.arrows import Reason, arrow_reasons
-from omicdag.graph.parents import NONE, no_parents
+from omicdag.families.information.dependence import dependence_of
 from omicdag.methods.base import Fit, Method, Problem
 from omicdag.methods.trees import check_tree, forest_fit
-from omicdag.scores.dependence import dependence_of
-from omicdag.search.spanning import spanning_forest
+from omicdag.search.trees.spanning import spanning_forest
 
 
 @dataclass(frozen=True)

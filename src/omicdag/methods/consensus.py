@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from omicdag.arrays import Floats, Ints
-from omicdag.graph.arrows import Reason, arrow_reasons
-from omicdag.graph.parents import NONE, keep, to_arcs
+from omicdag.core.arrows import Reason, arrow_reasons
+from omicdag.core.parents import NONE, keep, to_arcs
 from omicdag.methods.base import Fit, Problem
 from omicdag.methods.order_based import OrderBased
-from omicdag.search.annealing import cooled, improved, slow_rounds
-from omicdag.search.candidates import Belief
-from omicdag.search.orders import OrderChain
-from omicdag.search.rounds import OrderSearch, hottest
+from omicdag.search.order.annealing import cooled, improved, slow_rounds
+from omicdag.search.order.candidates import Belief
+from omicdag.search.order.chain import OrderChain
+from omicdag.search.order.rounds import OrderSearch, hottest
 
 ROUNDS = 4
 # With few samples many networks fit, and resamples that started from one would agree too much.

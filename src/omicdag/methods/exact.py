@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from omicdag.arrays import Ints
+from omicdag.core.parents import from_arcs
 from omicdag.errors import InputError, counted
-from omicdag.graph.parents import from_arcs
 from omicdag.methods.base import Fit, Method, Problem
 from omicdag.methods.optimum import (
     MOST_TIES,
@@ -17,9 +17,9 @@ from omicdag.methods.optimum import (
     supported_parents,
 )
 from omicdag.methods.settings import check_whole
-from omicdag.search.exact import LARGEST_COMPONENT, component_labels, optimal_networks
-from omicdag.search.families import count_families
-from omicdag.search.layers import BYTES_PER_SET, TooWideError
+from omicdag.search.exact.families import count_families
+from omicdag.search.exact.frontier import BYTES_PER_SET, TooWideError
+from omicdag.search.exact.optimum import LARGEST_COMPONENT, component_labels, optimal_networks
 from omicdag.search.screening import count_allowed
 
 DEFAULT_FAMILIES = 300_000  # Any number of parents for 15 nodes, three for 37.

@@ -7,15 +7,15 @@ from typing import Literal, get_args, get_type_hints
 import numpy as np
 
 from omicdag.arrays import Bools, Floats
+from omicdag.core.arrows import Reason
+from omicdag.core.parents import NONE, from_arcs, sizes, to_arcs
 from omicdag.errors import InputError, counted
-from omicdag.graph.arrows import Reason
-from omicdag.graph.parents import NONE, from_arcs, sizes, to_arcs
+from omicdag.families.information.dependence import Dependence, dependence_of
 from omicdag.methods.base import Fit, Method, Problem
 from omicdag.methods.optimum import parent_limit, score_lists, supported_parents
 from omicdag.methods.settings import check_number, check_whole
-from omicdag.scores.dependence import Dependence, dependence_of
-from omicdag.search.local_networks import local_parents, neighbourhoods
-from omicdag.search.pruning import conditioning_sets
+from omicdag.search.exact.local_networks import local_parents, neighbourhoods
+from omicdag.search.greedy.pruning import conditioning_sets
 from omicdag.search.screening import Associations
 
 MOST_LINKS = 40  # Into one gene. A regulator may still have any number of targets.

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from omicdag.arrays import Ints
-from omicdag.data.dataset import Dataset
+from omicdag.core.dataset import Dataset
+from omicdag.core.parents import keep, sizes, to_arcs
 from omicdag.errors import InputError, counted
-from omicdag.graph.parents import keep, sizes, to_arcs
 from omicdag.methods.base import Fit, Problem
-from omicdag.search.families import Families, unbeaten_families
+from omicdag.search.exact.families import Families, unbeaten_families
 
 MOST_TIES = 1000
 SAMPLES_PER_PARAMETER = 5

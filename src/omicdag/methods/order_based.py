@@ -6,11 +6,11 @@ from typing import ClassVar
 
 from omicdag.arrays import Floats, Ints
 from omicdag.errors import InputError
+from omicdag.families.gaussian.score import MOST_PARENTS, GaussianScore
 from omicdag.methods.base import Method, Problem
-from omicdag.scores.gaussian import MOST_PARENTS, GaussianScore
-from omicdag.search.candidates import MOST_CANDIDATES
-from omicdag.search.rounds import OrderSearch
-from omicdag.search.sink import UNCERTAIN, parent_sets
+from omicdag.search.order.candidates import MOST_CANDIDATES
+from omicdag.search.order.rounds import OrderSearch
+from omicdag.search.order.sink import UNCERTAIN, parent_sets
 
 ENTRIES_PER_NODE = 1 << 10
 

@@ -6,11 +6,11 @@ from typing import ClassVar
 import numpy as np
 
 from omicdag.arrays import Ints
-from omicdag.graph.parents import NONE, best_first, keep, sizes
+from omicdag.core.parents import NONE, best_first, keep, sizes
+from omicdag.families.local import LocalScore
 from omicdag.methods.base import Fit, Method, Problem
 from omicdag.methods.settings import check_whole
-from omicdag.scores.local import LocalScore
-from omicdag.search.climbing import Landscape, climb
+from omicdag.search.greedy.climbing import Landscape, climb
 from omicdag.search.shortlist import shortlist
 
 

@@ -8,17 +8,17 @@ from typing import Any, ClassVar
 import numpy as np
 
 from omicdag.arrays import Bools, Floats, Ints
+from omicdag.core.arrows import Reason
+from omicdag.core.parents import NONE
 from omicdag.errors import InputError, counted, examples
-from omicdag.graph.arrows import Reason
-from omicdag.graph.parents import NONE
+from omicdag.families.information.binning import binned
+from omicdag.families.information.dependence import DiscreteDependence
+from omicdag.families.information.permutation import PermutationNull
 from omicdag.methods.base import Fit, Method, Problem
 from omicdag.methods.settings import check_number, check_whole
 from omicdag.methods.trees import check_tree, forest_fit
-from omicdag.scores.binning import binned
-from omicdag.scores.dependence import DiscreteDependence
-from omicdag.scores.permutation import PermutationNull
-from omicdag.search.branches import Growth, Thresholds
-from omicdag.search.roots import root_merits
+from omicdag.search.trees.branches import Growth, Thresholds
+from omicdag.search.trees.roots import root_merits
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from omicdag.arrays import Floats, Ints
+from omicdag.core.arrows import Reason
+from omicdag.core.parents import NONE, sizes
 from omicdag.errors import InputError, examples, suggestion
-from omicdag.graph.arrows import Reason
-from omicdag.graph.parents import NONE, sizes
 from omicdag.methods.base import Fit, Problem
 
 

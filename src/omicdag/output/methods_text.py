@@ -5,14 +5,14 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from omicdag.analysis.wording import in_words, percent
 from omicdag.errors import counted
+from omicdag.families.scores import SCORES
 from omicdag.methods.catalogue import METHODS
+from omicdag.model.result import Result
 from omicdag.output.summary import has_edge_test
-from omicdag.pipeline.result import Result
 from omicdag.pipeline.selection import SMALLEST_PARTIAL_CORRELATION
-from omicdag.scores.choices import SCORES
 from omicdag.version import __version__
+from omicdag.wording import in_words, percent
 
 _REFERENCES = {
     "chow": "Chow CK, Liu CN (1968). Approximating discrete probability distributions with "

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from omicdag.analysis.lookup import display_names, outcome_name
-from omicdag.analysis.wording import in_words, percent
 from omicdag.errors import counted
 from omicdag.methods.catalogue import METHODS
-from omicdag.pipeline.result import Result
+from omicdag.model.lookup import display_names, outcome_name
+from omicdag.model.result import Result
+from omicdag.wording import in_words, percent
 
 _MOST_NAMED = 6
 

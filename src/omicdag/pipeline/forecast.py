@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from omicdag.data.study import Study
+from omicdag.core.study import Study
 from omicdag.pipeline.plan import Plan, make_plan
 from omicdag.pipeline.settings import Settings
 from omicdag.runtime.threads import allowed_cpus, thread_pool
@@ -31,10 +31,10 @@ def forecast(study: Study, settings: Settings, threads: int | None) -> Forecast:
     with thread_pool(threads):
         plan = make_plan(study, settings)
     if plan.too_few_samples:
-        plan.prepared.journal.note_privately(plan.too_few_samples)
+        plan.prepared.decisions.note_privately(plan.too_few_samples)
     settings = plan.settings
     return Forecast(
-        tuple(plan.prepared.journal.notes),
+        tuple(plan.prepared.decisions.notes),
         settings.method.name,
         settings.score.name if settings.score else None,
         settings.resamples or 0,

@@ -5,23 +5,23 @@ from pathlib import Path
 
 import numpy as np
 
-from omicdag.data.study import Study
+from omicdag.core.study import Study
 from omicdag.errors import counted
 from omicdag.methods.base import Fit, Problem
 from omicdag.methods.consensus import Consensus
+from omicdag.model.result import Result
 from omicdag.pipeline import tables
-from omicdag.pipeline.covariate_effects import covariate_effects
-from omicdag.pipeline.effects import dag_parents
-from omicdag.pipeline.hidden import fit_with_factors
-from omicdag.pipeline.model import model_of
+from omicdag.pipeline.deconfound.hidden import fit_with_factors
+from omicdag.pipeline.effects.covariates import covariate_effects
+from omicdag.pipeline.effects.features import dag_parents
 from omicdag.pipeline.pairs import pairs_of
 from omicdag.pipeline.plan import Plan, make_plan
 from omicdag.pipeline.ranking import ranking_of
 from omicdag.pipeline.record import record_of
 from omicdag.pipeline.resample import Job, average, resample
-from omicdag.pipeline.result import Result
 from omicdag.pipeline.selection import Selection
 from omicdag.pipeline.settings import Settings
+from omicdag.pipeline.stored_data import model_of
 from omicdag.runtime.executors import Executor
 from omicdag.runtime.progress import watcher
 from omicdag.runtime.threads import thread_pool
@@ -65,9 +65,9 @@ def _fit_every_sample(plan: Plan) -> tuple[Problem, Fit]:
         scout, scouted = Consensus(), replace(problem, rules=rules)
     data, fit = fit_with_factors(scout, scouted, hidden or 0)
     if count := data.factors.shape[1]:
-        plan.prepared.journal.note(f"Adjusting for {counted(count, 'hidden factor')} as well")
+        plan.prepared.decisions.note(f"Adjusting for {counted(count, 'hidden factor')} as well")
     if data.worth < 1:
-        plan.prepared.journal.note(
+        plan.prepared.decisions.note(
             f"Faint dependence remains among all the features, so each sample counts as "
             f"{data.worth:.2g} of an independent one"
         )

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from omicdag.arrays import Floats, Ints
-from omicdag.graph.arrows import Reason
-from omicdag.graph.constraints import Rules
-from omicdag.graph.dag import accept_acyclic
+from omicdag.core.arrows import Reason
+from omicdag.core.constraints import Rules
+from omicdag.core.dag import accept_acyclic
 from omicdag.methods.base import Fit
 
 MAJORITY = 0.5 - 1e-9

@@ -5,16 +5,16 @@ from typing import Literal
 
 import numpy as np
 
-from omicdag.data.journal import Journal
-from omicdag.data.prepare import Prepared, prepare
-from omicdag.data.study import Study
+from omicdag.core.constraints import Constraints, Rules
+from omicdag.core.decisions import Decisions
+from omicdag.core.parents import sizes
+from omicdag.core.study import Study
 from omicdag.errors import InputError, counted, examples, suggestion
-from omicdag.graph.constraints import Constraints, Rules
-from omicdag.graph.parents import sizes
+from omicdag.families.response.deviations import is_screen
+from omicdag.families.scores import BIC, SCORES, BGe, Response, Score
 from omicdag.methods.base import Problem
 from omicdag.pipeline.settings import Settings
-from omicdag.scores.choices import BIC, SCORES, BGe, Response, Score
-from omicdag.scores.deviations import is_screen
+from omicdag.prepare.prepare import Prepared, prepare
 
 FEWEST_DOF, FEWEST_DOF_TO_SEARCH = 7, 4
 MOST_FEATURES = 100_000
@@ -54,11 +54,13 @@ def make_plan(study: Study, settings: Settings) -> Plan:
     preparation_seed, search_seed = np.random.SeedSequence(settings.seed).spawn(2)
     rng = np.random.default_rng(preparation_seed)
     prepared = prepare(study, settings.design, constraints, rng, ranks=method.takes_ranks)
-    data, journal = prepared.data, prepared.journal
+    data, decisions = prepared.data, prepared.decisions
     for option, names in unmatched.items():
         if names:
             listed = counted(len(lists[option] or ()), "name")
-            journal.note(f"{len(names):,} of {listed} in {option} match nothing: {examples(names)}")
+            decisions.note(
+                f"{len(names):,} of {listed} in {option} match nothing: {examples(names)}"
+            )
 
     constraints.check({*study.features, *data.nodes})
     score = _score(settings, prepared)
@@ -69,11 +71,11 @@ def make_plan(study: Study, settings: Settings) -> Plan:
         hidden=_hidden(settings, prepared, score),
         resamples=method.resamples if settings.resamples is None else settings.resamples,
     )
-    rules = _rules(constraints, data.nodes, data.size, journal)
+    rules = _rules(constraints, data.nodes, data.size, decisions)
     _check_required(rules, settings, data.nodes)
     problem = Problem(data, score, rules, search_seed, settings.max_parents, settings.edge_penalty)
     method.check(problem)
-    journal.note(f"Using {counted(data.size, 'feature')} and {counted(data.samples, 'sample')}")
+    decisions.note(f"Using {counted(data.size, 'feature')} and {counted(data.samples, 'sample')}")
     return Plan(prepared, settings, problem)
 
 
@@ -92,7 +94,7 @@ def _score(settings: Settings, prepared: Prepared) -> Score:
     """Methods that take no score still get one, to rank the pairs that they pass over."""
     kind = "discrete" if prepared.kind == "discrete" else "continuous"
     if settings.score is None and settings.method.finds_hidden and is_screen(prepared.data):
-        prepared.journal.note("Only perturbations move the features, so the score is response")
+        prepared.decisions.note("Only perturbations move the features, so the score is response")
         return Response()
     score = settings.score or SCORES[settings.method.scores.get(kind, BIC.name)]()
     if settings.score is None and settings.method.finds_hidden and kind == "continuous":
@@ -121,10 +123,10 @@ def _hidden(settings: Settings, prepared: Prepared, score: Score) -> int | Liter
 
 
 def _rules(
-    constraints: Constraints, nodes: tuple[str, ...], features: int, journal: Journal
+    constraints: Constraints, nodes: tuple[str, ...], features: int, decisions: Decisions
 ) -> Rules:
     index = {name: at for at, name in enumerate(nodes)}
-    index |= {alias: index[twin] for alias, twin in journal.aliases.items() if twin in index}
+    index |= {alias: index[twin] for alias, twin in decisions.aliases.items() if twin in index}
     rules = constraints.rules(features, index)
     if not rules.regulators.any():
         raise InputError("Every feature in --regulators was dropped, so no edge is possible.")

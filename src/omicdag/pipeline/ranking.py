@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from omicdag.arrays import Floats, Ints
-from omicdag.graph.parents import no_parents, to_arcs
+from omicdag.core.parents import no_parents, to_arcs
+from omicdag.families.information.dependence import dependence_of
 from omicdag.methods.base import Fit, Problem
 from omicdag.pipeline.plan import Plan
 from omicdag.pipeline.resample import NEGLIGIBLE
-from omicdag.scores.dependence import dependence_of
 from omicdag.search.shortlist import shortlist
 
 ASSOCIATED_PAIRS = 50_000

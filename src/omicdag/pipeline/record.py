@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from omicdag.arrays import Floats
-from omicdag.data.columns import categories
-from omicdag.data.dataset import Dataset
-from omicdag.data.outcomes import summary
-from omicdag.data.readers.cells import numbers
-from omicdag.data.regression import standardised
-from omicdag.data.study import Study
+from omicdag.core.dataset import Dataset
+from omicdag.core.regression import standardised
+from omicdag.core.study import Study
+from omicdag.io.tables.cells import numbers
 from omicdag.methods.base import Fit
 from omicdag.pipeline.plan import Plan
+from omicdag.prepare.sheet.columns import categories
+from omicdag.prepare.sheet.outcomes import summary
 from omicdag.version import __version__
 
 LEADING_FEATURES = 8
@@ -38,8 +38,8 @@ def record_of(study: Study, plan: Plan, data: Dataset, fit: Fit, edges: pd.DataF
         },
         "outcome": outcome
         and {"name": outcome.name, "kind": outcome.kind, "summary": summary(outcome)},
-        "notes": prepared.journal.notes,
-        "shareable_notes": prepared.journal.shareable_notes,
+        "notes": prepared.decisions.notes,
+        "shareable_notes": prepared.decisions.shareable_notes,
         "hidden_factors": _described_factors(plan, data.factors),
         "search": {**fit.details, "notes": fit.notes},
         "expected_false_share": (

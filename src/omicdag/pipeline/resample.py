@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from omicdag.arrays import Floats, Ints
-from omicdag.data.dataset import Dataset
+from omicdag.core.arrows import Reason
+from omicdag.core.dataset import Dataset
 from omicdag.errors import counted
-from omicdag.graph.arrows import Reason
 from omicdag.methods.base import Fit, Method, Problem
 from omicdag.pipeline.checkpoints import Checkpoints
 from omicdag.runtime.executors import Executor, as_finished

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from omicdag.arrays import Bools, Floats
-from omicdag.data.dataset import Dataset
-from omicdag.pipeline.edge_effects import edge_effects
+from omicdag.core.dataset import Dataset
+from omicdag.core.significance import discoveries
+from omicdag.families.scores import Response
+from omicdag.pipeline.effects.edges import edge_effects
 from omicdag.pipeline.pairs import MAJORITY, with_dag
 from omicdag.pipeline.plan import Plan
-from omicdag.scores.choices import Response
-from omicdag.scores.significance import discoveries
 
 # With very many samples, slight curvature is enough to make a significant edge.
 SMALLEST_PARTIAL_CORRELATION = 0.1

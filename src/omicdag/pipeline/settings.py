@@ -5,13 +5,13 @@ from dataclasses import asdict, dataclass, field
 from numbers import Real
 from typing import Any, Literal
 
-from omicdag.data.design import Design
+from omicdag.core.constraints import Constraints
+from omicdag.core.design import Design
 from omicdag.errors import InputError
-from omicdag.graph.constraints import Constraints
+from omicdag.families.gaussian.score import MOST_PARENTS
+from omicdag.families.scores import Score
 from omicdag.methods.base import Method
 from omicdag.methods.settings import check_whole
-from omicdag.scores.choices import Score
-from omicdag.scores.gaussian import MOST_PARENTS
 
 MOST_RESAMPLES = 10_000
 

@@ -4,19 +4,19 @@ import numpy as np
 import pandas as pd
 
 from omicdag.arrays import Ints
-from omicdag.data.dataset import Dataset
-from omicdag.data.regression import project_out, sum_of_squares
-from omicdag.data.study import Study
-from omicdag.graph.arrows import Reason
-from omicdag.pipeline.effects import residual_sds
-from omicdag.pipeline.plan import Plan
-from omicdag.pipeline.result import (
+from omicdag.core.arrows import Reason
+from omicdag.core.dataset import Dataset
+from omicdag.core.regression import project_out, sum_of_squares
+from omicdag.core.study import Study
+from omicdag.model.result import (
     EDGE_COLUMNS,
     NEAR_MISS_COLUMNS,
     NODE_COLUMNS,
     RANKING_COLUMNS,
     typed_table,
 )
+from omicdag.pipeline.effects.features import residual_sds
+from omicdag.pipeline.plan import Plan
 
 NEAR_MISSES = 2_000
 OUTCOME_NEAR_MISSES = 10
@@ -62,12 +62,12 @@ def near_miss_table(
 
 def node_table(study: Study, plan: Plan, data: Dataset, parents: Ints) -> pd.DataFrame:
     """Residual SDs are in the input's units, or their log."""
-    journal, spread = plan.prepared.journal, {}
+    decisions, spread = plan.prepared.decisions, {}
     if data.levels is None:
         variances = sum_of_squares(project_out(plan.prepared.plain, data.basis)) / max(data.dof, 1)
         unexplained = np.sqrt(variances) * residual_sds(data, parents)
         spread = dict(zip(data.features, unexplained, strict=True))
-    names = [*sorted({*data.features, *journal.dropped}), *data.nodes[data.size :]]
+    names = [*sorted({*data.features, *decisions.dropped}), *data.nodes[data.size :]]
     outcome = data.outcome and data.outcome.name
     return typed_table(
         NODE_COLUMNS,
@@ -75,9 +75,9 @@ def node_table(study: Study, plan: Plan, data: Dataset, parents: Ints) -> pd.Dat
         label=np.array([study.labels.get(name, name) for name in names], object),
         role=["outcome" if name == outcome else "feature" for name in names],
         residual_sd=[spread.get(name, np.nan) for name in names],
-        transform=[", ".join(journal.transforms.get(name, ())) for name in names],
-        dropped=[journal.dropped.get(name, "") for name in names],
-        alias_of=np.array([journal.aliases.get(name, "") for name in names], object),
+        transform=[", ".join(decisions.transforms.get(name, ())) for name in names],
+        dropped=[decisions.dropped.get(name, "") for name in names],
+        alias_of=np.array([decisions.aliases.get(name, "") for name in names], object),
     )
 
 

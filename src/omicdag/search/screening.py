@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 
 from omicdag.arrays import Bools, Floats, Ints
-from omicdag.graph.constraints import Rules
-from omicdag.graph.parents import from_arcs, keep, no_parents, to_arcs
-from omicdag.scores.dependence import Dependence
-from omicdag.scores.local import LocalScore
-from omicdag.scores.outcome import OutcomeScore
-from omicdag.scores.significance import benjamini_hochberg, chi_square_p
+from omicdag.core.constraints import Rules
+from omicdag.core.parents import from_arcs, keep, no_parents, to_arcs
+from omicdag.core.significance import benjamini_hochberg, chi_square_p
+from omicdag.families.information.dependence import Dependence
+from omicdag.families.local import LocalScore
+from omicdag.families.outcome.score import OutcomeScore
 from omicdag.search.arc_sets import among, arc_keys
 from omicdag.search.shortlist import shortlist
 

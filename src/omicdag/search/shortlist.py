@@ -3,11 +3,11 @@
 import numpy as np
 
 from omicdag.arrays import Floats, Ints, Singles
-from omicdag.graph.constraints import Rules
-from omicdag.graph.parents import NONE
+from omicdag.core.constraints import Rules
+from omicdag.core.parents import NONE
+from omicdag.families.local import LocalScore
 from omicdag.runtime.compiled import kernel
 from omicdag.runtime.threads import blocks, map_blocks
-from omicdag.scores.local import LocalScore
 
 NODES_PER_BLOCK = 256
 

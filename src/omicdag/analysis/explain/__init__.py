@@ -1,0 +1,1 @@
+"""Why two nodes have an edge, or why not."""

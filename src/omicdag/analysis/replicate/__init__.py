@@ -1,0 +1,1 @@
+"""A network put to the test in a second cohort."""

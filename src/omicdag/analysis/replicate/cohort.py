@@ -1,0 +1,218 @@
+"""A second cohort, prepared as the first was and under the first's names."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from omicdag.arrays import Floats
+from omicdag.core.constraints import Constraints, Rules
+from omicdag.core.dataset import Dataset, Outcome
+from omicdag.core.decisions import Decisions
+from omicdag.core.design import Design, Survival
+from omicdag.core.study import Study
+from omicdag.errors import InputError, counted, examples
+from omicdag.families.scores import BGe
+from omicdag.io.tables.cells import find_column
+from omicdag.methods.base import Problem
+from omicdag.methods.catalogue import METHODS
+from omicdag.methods.consensus import Consensus
+from omicdag.model.lookup import display_names
+from omicdag.model.result import Result
+from omicdag.pipeline.deconfound.hidden import fit_with_factors
+from omicdag.pipeline.plan import FEWEST_DOF, SAMPLES_PER_FACTOR
+from omicdag.prepare.prepare import Prepared, prepare
+from omicdag.runtime.progress import Watcher, watched_by, watcher
+from omicdag.wording import in_words
+
+Hidden = int | Literal["auto"]
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """Prepared data, and where the network's features are in them.
+
+    Attributes:
+        data: The prepared data with their own hidden factors, and the first cohort's classes.
+        rows: The row of each feature that can be tested, by its id in the network.
+        stand_ins: For a feature that is here only as its twin, that twin.
+        absent: Why each other feature of the network has no row.
+    """
+
+    prepared: Prepared
+    data: Dataset
+    rows: dict[str, int]
+    stand_ins: dict[str, str]
+    absent: dict[str, str]
+    notes: tuple[str, ...]
+
+
+def second_cohort(
+    result: Result, study: Study, given: Mapping[str, Any], hidden: Hidden | None
+) -> Cohort:
+    """`given` holds the fields of `Design` that the user chose; the rest follow the first."""
+    settings, decisions = result.run["settings"], Decisions()
+    ids, stand_ins = _matched(result, study, decisions)
+    design = _design(settings, study, given, decisions)
+    wanted = Constraints(features=tuple(sorted(set(ids.values()))))
+    ranks = METHODS[settings["method"]["name"]].takes_ranks
+    preparation_seed, search_seed = np.random.SeedSequence(settings["seed"]).spawn(2)
+    rng = np.random.default_rng(preparation_seed)
+    # Its notes are reworded first. Twins stay apart, since each may have edges of its own.
+    with watched_by(Watcher()):
+        prepared = prepare(study, design, wanted, rng, ranks=ranks, merge_twins=False)
+    for note in prepared.decisions.notes:
+        decisions.note_privately(note.replace("not in --features", "not in the network"))
+    _check_comparable(result, prepared, decisions)
+
+    data = replace(prepared.data, outcome=_same_classes(result, prepared.data.outcome, decisions))
+    hidden = settings["hidden"] if hidden is None else hidden
+    if hidden and data.levels is None:
+        data = replace(data, factors=_factors(data, hidden, search_seed))
+        count = counted(data.factors.shape[1], "hidden factor")
+        decisions.note(f"Found {count} in this cohort, without reference to the first's edges")
+
+    row_of = {name: row for row, name in enumerate(data.features)}
+    rows = {name: row_of[here] for name, here in ids.items() if here in row_of}
+    absent = {
+        name: prepared.decisions.dropped.get(ids.get(name, ""), "not measured")
+        for name in result.model["features"].tolist()
+        if name not in rows
+    }
+    return Cohort(prepared, data, rows, stand_ins, absent, tuple(decisions.notes))
+
+
+def _matched(
+    result: Result, study: Study, decisions: Decisions
+) -> tuple[dict[str, str], dict[str, str]]:
+    """Each feature's id here, by id, unique display name or twin; and the twins that were used."""
+    labels, features = display_names(result), result.model["features"].tolist()
+    here, there = Counter(study.labels.values()), Counter(labels.values())
+    known = {label: name for name, label in study.labels.items() if here[label] == 1}
+    known |= {name: name for name in study.features}
+    claimed = labels.keys() & set(study.features)
+
+    def find(name: str) -> str | None:
+        if name in claimed:
+            return name
+        found = known.get(name) or (known.get(labels[name]) if there[labels[name]] == 1 else None)
+        return None if found in claimed else found
+
+    ids = {name: found for name in features if (found := find(name))}
+    if renamed := [f"{name} as {found}" for name, found in ids.items() if found != name]:
+        decisions.note(
+            f"Matched {counted(len(renamed), 'feature')} by display name", examples(renamed, 3)
+        )
+    stand_ins = {}
+    for twin, name in result.nodes[["name", "alias_of"]].to_numpy():
+        if name and name not in ids and (found := find(twin)):
+            ids[name], stand_ins[name] = found, twin
+    if not ids:
+        raise InputError(
+            f"No feature of the network ({examples(features, 3)}) is in the second cohort "
+            f"({examples(study.features, 3)}). Check --samples-in, or map its ids with --labels."
+        )
+    return ids, stand_ins
+
+
+def _design(
+    settings: Mapping[str, Any], study: Study, given: Mapping[str, Any], decisions: Decisions
+) -> Design:
+    def lacks(*names: str | None) -> list[str]:
+        columns = [*study.sheet.columns, *study.features]
+        return [name for name in names if name and not find_column(name, columns)]
+
+    chosen: dict[str, Any] = {"transform": settings["transform"]}
+    for option in ("adjust", "categorical", "numeric"):
+        chosen[option] = tuple(name for name in settings[option] if not lacks(name))
+    for option in ("average", "perturbed"):
+        chosen[option] = None if lacks(settings[option]) else settings[option]
+    for option in ("adjust", "average", "perturbed"):
+        saved = settings[option] if option == "adjust" else [settings[option]]
+        if option not in given and (missing := lacks(*saved)):
+            decisions.note(
+                f"The first cohort had --{option} {','.join(saved)}, but this one lacks "
+                f"{in_words(missing)}; give --{option} if its columns have other names"
+            )
+    # A type given now overrules the saved one.
+    chosen["categorical"] = tuple(set(chosen["categorical"]) - set(given.get("numeric", ())))
+    chosen["numeric"] = tuple(set(chosen["numeric"]) - set(given.get("categorical", ())))
+
+    outcome = settings["outcome"]
+    if "outcome" in given and not outcome:
+        raise InputError("The network has no outcome, so leave out --outcome and --survival.")
+    if outcome and "outcome" not in given:
+        option, columns = "--outcome", [outcome]
+        if isinstance(outcome, dict):
+            option, columns = "--survival", [outcome["time"], outcome["event"]]
+            if strata := lacks(outcome["strata"]):
+                decisions.note(f"This cohort lacks {strata[0]}, so its survival has no strata")
+            outcome = Survival(columns[0], columns[1], None if strata else outcome["strata"])
+        if missing := lacks(*columns):
+            decisions.note(
+                f"This cohort lacks {in_words(missing)}; give {option} to test the outcome"
+            )
+        else:
+            chosen |= {"outcome": outcome, "event": settings["event"]}
+    design = Design(**{**chosen, **given})
+    if design.event is not None and design.outcome is None:
+        raise InputError("--event needs --outcome or --survival.")
+    return design
+
+
+def _check_comparable(result: Result, prepared: Prepared, decisions: Decisions) -> None:
+    data, kind, outcome = prepared.data, result.run["data"]["kind"], result.run["outcome"]
+    if (kind == "discrete") != (prepared.kind == "discrete"):
+        raise InputError(
+            f"The network was learned from {kind} features, and the second cohort's are "
+            f"{prepared.kind}. If they were misjudged, say --values {kind}."
+        )
+    if data.dof < FEWEST_DOF:
+        raise InputError(
+            f"The second cohort has {counted(data.dof, 'degree')} of freedom, and a test takes at "
+            f"least {FEWEST_DOF}. Use more samples, or adjust for less."
+        )
+    kinds = {outcome["kind"], data.outcome.kind} if data.outcome else set()
+    if data.outcome and len(kinds) > 1 and kinds != {"binary", "multinomial"}:
+        raise InputError(
+            f"The network's outcome is {outcome['kind']}, but {data.outcome.name} is "
+            f"{data.outcome.kind}. Check --outcome, --survival, --categorical and --numeric."
+        )
+    if shared := sorted(set(prepared.sheet.index) & set(result.model.get("sample_ids", ()))):
+        decisions.note(
+            f"The first cohort also has {counted(len(shared), 'sample id')} of this one. "
+            "If those are the same samples, this is no independent test",
+            examples(shared, 3),
+        )
+
+
+def _same_classes(result: Result, outcome: Outcome | None, decisions: Decisions) -> Outcome | None:
+    """Number the classes as the first cohort did, so that odds are of the same thing."""
+    if outcome is None or not outcome.classes:
+        return outcome
+    first = tuple(result.model["outcome_classes"].tolist())
+    code_of = {name.casefold(): code for code, name in enumerate(first)}
+    codes = [code_of.get(name.casefold()) for name in outcome.classes]
+    if len(first) == len(codes) == 2 and None in codes:
+        codes = [1, 0] if codes[0] == 1 or codes[1] == 0 else [0, 1]
+        pairs = [f"{name} for {first[codes[at] or 0]}" for at, name in enumerate(outcome.classes)]
+        decisions.note(f"Took {in_words(pairs)} in the first cohort; --event chooses otherwise")
+    if None in codes:
+        raise InputError(
+            f"{outcome.name} has the classes {examples(outcome.classes)}, but the first cohort had "
+            f"{examples(first)}. Rename them to match, or merge them with --event."
+        )
+    values = np.array(codes, np.float64)[outcome.values.astype(np.int64)]
+    return replace(outcome, values=values, classes=first)
+
+
+def _factors(data: Dataset, hidden: Hidden, seed: np.random.SeedSequence) -> Floats:
+    """From a search of this cohort alone, which the edges under test cannot bias."""
+    if hidden != "auto":
+        hidden = min(hidden, data.dof // SAMPLES_PER_FACTOR, data.size // 2)
+    data = replace(data, outcome=None)
+    problem = Problem(data, BGe().settled(data), Rules.free(data.size), seed)
+    with watcher().task("Looking for hidden factors"):
+        return fit_with_factors(Consensus(), problem, hidden)[0].factors

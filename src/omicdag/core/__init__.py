@@ -1,0 +1,1 @@
+"""Nodes, data sets, graphs and constraints: what every other package speaks in."""

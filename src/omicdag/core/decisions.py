@@ -1,0 +1,36 @@
+"""The record of every decision made about the data."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from omicdag.errors import counted, examples
+from omicdag.runtime.progress import watcher
+
+
+@dataclass
+class Decisions:
+    """Sentences for people, and per feature what became of it."""
+
+    notes: list[str] = field(default_factory=list)
+    shareable_notes: list[str] = field(default_factory=list)
+    dropped: dict[str, str] = field(default_factory=dict)
+    aliases: dict[str, str] = field(default_factory=dict)
+    transforms: dict[str, list[str]] = field(default_factory=dict)
+
+    def note(self, sentence: str, private: str = "") -> None:
+        """Record a sentence, without its full stop. Sample ids and sheet values go in `private`."""
+        self.shareable_notes.append(f"{sentence}.")
+        self.note_privately(f"{sentence}: {private}." if private else f"{sentence}.")
+
+    def note_privately(self, line: str) -> None:
+        self.notes.append(line)
+        watcher().say(line)
+
+    def drop(self, features: Iterable[str], reason: str) -> None:
+        if names := list(features):
+            self.dropped.update(dict.fromkeys(names, reason))
+            self.note(f"Dropped {counted(len(names), 'feature')} ({reason}): {examples(names, 3)}")
+
+    def transformed(self, features: Iterable[str], how: str) -> None:
+        for name in features:
+            self.transforms.setdefault(name, []).append(how)

@@ -1,1 +1,0 @@
-"""One small reader per file format."""

@@ -1,0 +1,1 @@
+"""Mutual information, for the methods that are built on it."""

@@ -1,0 +1,1 @@
+"""Linear, logistic and Cox regression for an outcome."""

@@ -1,1 +1,0 @@
-"""DAGs, their equivalence classes and constraints on them."""

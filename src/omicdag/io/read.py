@@ -1,0 +1,117 @@
+"""The one way in: data in any form, with its sheets and labels, becomes a `Study`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from omicdag.core.study import Study
+from omicdag.errors import InputError
+from omicdag.io.files import FilePath, digests
+from omicdag.io.formats.annotated import is_anndata, read_anndata
+from omicdag.io.formats.catalogue import read_file
+from omicdag.io.formats.frames import read_array, read_frame
+from omicdag.io.formats.htseq import read_htseq_folder
+from omicdag.io.lists import read_labels
+from omicdag.io.options import AXES, KINDS, ReadOptions, choice
+from omicdag.io.sheets.joining import join_sheets
+from omicdag.io.sheets.sheet import Sheet, SheetSource, read_sheet
+from omicdag.io.tables.vocabulary import plain
+
+_SAMPLE_ID_HEADERS = ("sample", "sampleid")
+
+
+def read(
+    data: object,
+    *,
+    samples: SheetSource | Sequence[SheetSource] | None = None,
+    samples_in: str | None = None,
+    values: str | None = None,
+    layer: str | None = None,
+    labels: FilePath | Mapping[Any, Any] | None = None,
+) -> Study:
+    """Read a study. Nothing that is passed in is changed.
+
+    Args:
+        data: A file, a folder of HTSeq counts, a DataFrame, a dense or sparse array, an AnnData,
+            or a `Study` to add to.
+        samples: One or more sample sheets, as files or DataFrames, to be joined by id.
+        samples_in: "rows" or "columns". In memory the default is rows; a file is asked to show it.
+        values: "counts", "continuous" or "discrete".
+        layer: An AnnData layer, a worksheet, or a MaxQuant quantity such as "iBAQ".
+        labels: Display names by feature id, as a mapping or a file.
+
+    Raises:
+        InputError: If the input cannot be read, or could be read in more than one way.
+    """
+    request = ReadOptions(
+        choice("--samples-in", samples_in, AXES), choice("--values", values, KINDS), layer
+    )
+    given: list[Any] = list(samples) if isinstance(samples, list | tuple) else [samples]
+    given = [sheet for sheet in given if sheet is not None]
+    try:
+        # The sheets' ids orient the data, and the data's ids then confirm the sheets' headers.
+        request = replace(request, sheet_ids=_possible_ids([read_sheet(s) for s in given]))
+        study = _read_data(data, request, [_path(s) for s in given if _is_path(s)])
+        ids = frozenset(study.samples)
+        study = join_sheets(study, [read_sheet(sheet, ids) for sheet in given])
+    except MemoryError as error:
+        raise InputError(
+            "There is not enough memory to read the data. Keep only the samples and features "
+            "that you need, or use a larger machine."
+        ) from error
+    if labels is not None:
+        study = _labelled(study, labels)
+    return replace(study, kind=request.kind or study.kind)
+
+
+def _read_data(data: object, request: ReadOptions, sheets: list[Path]) -> Study:
+    if _is_path(data):
+        path = _path(data)
+        if not path.is_dir():
+            return read_file(path, request)
+        request.refuse_layer(str(path))
+        return read_htseq_folder(path, sheets)
+    if is_anndata(data):
+        return read_anndata(data, request)
+    request.refuse_layer(f"This {type(data).__name__}")
+    if isinstance(data, Study):
+        return data
+    if isinstance(data, pd.DataFrame):
+        return read_frame(data, request)
+    return read_array(data, request)
+
+
+def _possible_ids(sheets: list[Sheet]) -> tuple[frozenset[str], ...]:
+    """The columns that are distinct enough to be ids. A frame's row numbers are not."""
+    found = []
+    for sheet in sheets:
+        # Other columns may name features, such as the gene knocked out in each sample.
+        named = {t: c for t, c in sheet.columns.items() if plain(t) in _SAMPLE_ID_HEADERS}
+        for title, column in (named or sheet.columns).items():
+            ids = frozenset(column) - {""}
+            if 2 * len(ids) > len(column) and not sheet.counts_rows(title):
+                found.append(ids)
+    return tuple(found)
+
+
+def _labelled(study: Study, labels: FilePath | Mapping[Any, Any]) -> Study:
+    found = read_labels(labels, study.features)
+    note = f"Found display names for {len(found):,} of {len(study.features):,} features."
+    return replace(
+        study,
+        labels={**study.labels, **found},
+        notes=(*study.notes, note),
+        sources={**(digests(_path(labels)) if _is_path(labels) else {}), **study.sources},
+    )
+
+
+def _is_path(given: object) -> bool:
+    return isinstance(given, str | PathLike)
+
+
+def _path(given: Any) -> Path:
+    return Path(given).expanduser()

@@ -1,0 +1,1 @@
+"""Sample sheets, and joining them to a study."""

@@ -1,0 +1,154 @@
+"""Join sample sheets to a study by id, and say what did not match."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from omicdag.core.study import Study
+from omicdag.errors import InputError, counted, examples
+from omicdag.io.sheets.sheet import Sheet
+from omicdag.io.tables.assembly import sheet_frame, unnamed_samples
+from omicdag.io.tables.cells import as_text, find_column
+from omicdag.io.tables.vocabulary import ID_HEADERS, SAMPLE_HEADERS, plain
+
+# Other names for a sample that a format supplies: GEO's title, and the file it was counted from.
+_ALIASES = ("title", "file")
+
+
+@dataclass(frozen=True)
+class _Link:
+    """Each sample's key, and the column of the sheet in which to look it up."""
+
+    keys: Sequence[str]
+    column: str
+    matched: int
+
+
+def join_sheets(study: Study, sheets: list[Sheet]) -> Study:
+    """Join the best-matching sheet first: a patient sheet needs the sample sheet's PATIENT_ID."""
+    waiting = list(sheets)
+    while waiting:
+        links = [_best_link(study, sheet) for sheet in waiting]
+        best = max(range(len(waiting)), key=lambda at: links[at].matched)
+        study = _join(study, waiting.pop(best), links[best])
+    return study
+
+
+def _best_link(study: Study, sheet: Sheet) -> _Link:
+    def link(keys: Sequence[str], column: str) -> _Link:
+        ids = set(sheet.columns[column]) - {""}
+        matched = sum(key in ids for key in keys)
+        # Row numbers from 0 would give samples 1, 2 and 3 each their neighbour's row.
+        is_chance = matched < len(keys) and sheet.counts_rows(column)
+        return _Link(keys, column, 0 if is_chance else matched)
+
+    def merit(candidate: _Link) -> tuple[float, bool, bool]:
+        # Row numbers or ages can match numeric ids as well as the real column does.
+        title = plain(candidate.column)
+        weight = 2 if title in ID_HEADERS else 1
+        return candidate.matched * weight, title.startswith("sample"), title in SAMPLE_HEADERS
+
+    links = [link(study.samples, column) for column in sheet.columns]
+    for own in study.sheet.columns:
+        shared = find_column(own, sheet.columns)
+        is_key = plain(own) in SAMPLE_HEADERS or plain(own).endswith("id")
+        if own in _ALIASES or (shared and is_key):
+            keys = [as_text(cell) for cell in study.sheet[own]]
+            columns = [shared] if shared and own not in _ALIASES else list(sheet.columns)
+            links += [link(keys, column) for column in columns]
+    return max(links, key=merit)
+
+
+def _join(study: Study, sheet: Sheet, link: _Link) -> Study:
+    if link.matched:
+        rows, notes = _rows_by_id(study, sheet, link)
+        id_column = link.column
+    elif list(study.samples) == unnamed_samples(len(study.samples)):
+        rows, notes = _rows_by_position(study, sheet)
+        id_column = ""
+    else:
+        raise _nothing_matches(study, sheet)
+    columns = {title: [as_text(cell) for cell in study.sheet[title]] for title in study.sheet}
+    titles = [title for title in sheet.columns if title not in ("", id_column)]
+    if replaced := [title for title in titles if title in columns]:
+        notes.append(f"Columns of {sheet.name} replaced earlier ones: {examples(replaced)}.")
+    for title in titles:
+        cells = sheet.values(title)
+        columns[title] = ["" if row is None else cells[row] for row in rows]
+    return replace(
+        study,
+        sheet=sheet_frame({str(title): cells for title, cells in columns.items()}, study.samples),
+        notes=(*study.notes, *sheet.notes, *notes),
+        sources={**study.sources, **_apart(sheet.sources, study)},
+    )
+
+
+def _apart(sources: dict[str, str], study: Study) -> dict[str, str]:
+    """Two folders may each hold a file of the same name."""
+    return {
+        name if study.sources.get(name, digest) == digest else f"{name} (sheet)": digest
+        for name, digest in sources.items()
+    }
+
+
+def _rows_by_id(study: Study, sheet: Sheet, link: _Link) -> tuple[list[int | None], list[str]]:
+    wanted = set(link.keys) - {""}
+    contents = [cells for title, cells in sheet.columns.items() if title]
+    row_of: dict[str, int] = {}
+    for row, key in enumerate(sheet.columns[link.column]):
+        earlier = row_of.setdefault(key, row)
+        if key in wanted and any(cells[row] != cells[earlier] for cells in contents):
+            raise InputError(
+                f"There are different rows for {key!r} in {sheet.name}. Keep one row for each id."
+            )
+    row_of.pop("", None)
+    by = f"column {link.column!r}" if link.column else "its row names"
+    notes = [f"Matched {link.matched:,} of {len(link.keys):,} samples to {sheet.name} by {by}."]
+    lacking = [s for s, key in zip(study.samples, link.keys, strict=True) if key not in row_of]
+    unused = [key for key in row_of if key not in wanted]
+    if lacking:
+        notes.append(f"No row in {sheet.name} for: {examples(lacking)}.")
+    if unused:
+        rows = counted(len(unused), "row")
+        notes.append(f"Ignored {rows} of {sheet.name} with no sample: {examples(unused, 3)}.")
+    if near := _near_matches(lacking, unused):
+        notes.append(f"Not joined, though nearly the same: {examples(near, 3)}.")
+    return [row_of.get(key) for key in link.keys], notes
+
+
+def _rows_by_position(study: Study, sheet: Sheet) -> tuple[list[int | None], list[str]]:
+    count, length = len(study.samples), len(next(iter(sheet.columns.values())))
+    if length != count:
+        raise InputError(
+            f"The {count:,} samples have no ids, and {sheet.name} has {counted(length, 'row')}. "
+            "Give both the same ids, or the same number of rows."
+        )
+    # A frame that was sorted still carries each row's position in its index.
+    row_of = {key: row for row, key in enumerate(sheet.columns.get("", []))}
+    rows = [row_of.get(str(position)) for position in range(count)]
+    note = f"Joined {sheet.name} by position, since the samples have no ids."
+    return list(range(count)) if None in rows else rows, [note]
+
+
+def _near_matches(samples: Sequence[str], ids: Sequence[str]) -> list[str]:
+    """Pairs that differ as R and Excel change ids: in punctuation, case, an X, leading zeros."""
+
+    def core(name: str) -> str:
+        return plain(name).removeprefix("x").lstrip("0")
+
+    by_core = {core(name): name for name in ids if core(name)}
+    return [f"{s!r} and {by_core[core(s)]!r}" for s in samples if core(s) in by_core]
+
+
+def _nothing_matches(study: Study, sheet: Sheet) -> InputError:
+    named = [ids for title, ids in sheet.columns.items() if plain(title) in ID_HEADERS]
+    ids = [cell or "(empty)" for cell in (named or list(sheet.columns.values()))[0]]
+    every = [cell for column in sheet.columns.values() for cell in column]
+    if near := _near_matches(study.samples, every):
+        remedy = f"Spell them the same way; these are nearly the same: {examples(near, 3)}."
+    elif 2 * len(set(study.features).intersection(ids)) > len(ids):
+        remedy = "Its ids match the features instead: set --samples-in the other way."
+    else:
+        remedy = f"It has ids such as {examples(ids[:3])}; give it a column of the sample ids."
+    return InputError(
+        f"No column of {sheet.name} holds the sample ids ({examples(study.samples, 3)}). {remedy}"
+    )

@@ -1,0 +1,1 @@
+"""Rows and cells to a matrix of measurements."""

@@ -1,0 +1,139 @@
+"""The network in other programs' terms: networkx, GraphML, DOT, AnnData and a workbook."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from omicdag.errors import InputError, examples
+from omicdag.model.lookup import display_names, outcome_name, signs
+from omicdag.model.result import Result
+from omicdag.output.figure.scene import SIGN_COLOURS, line_width
+from omicdag.output.markup import xml_text
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_INTERACTIONS = {1: "positive", -1: "negative", 0: "unsigned"}
+_GRAPHML_TYPES = {"b": "boolean", "f": "double"}
+
+
+def to_networkx(result: Result) -> "nx.DiGraph[str]":
+    """Every node that was learned on. An undirected edge is two arcs with `directed=False`."""
+    import networkx as nx
+
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    graph.add_nodes_from((node.pop("name"), node) for node in _records(_kept_nodes(result)))
+    for edge in _records(_described_edges(result)):
+        source, target = edge.pop("source"), edge.pop("target")
+        graph.add_edge(source, target, **edge)
+        if not edge["directed"]:
+            graph.add_edge(target, source, **edge | {"in_dag": False})
+    return graph
+
+
+def write_graphml(result: Result, path: str | os.PathLike[str]) -> None:
+    """GraphML for Cytoscape: typed attributes, and one element for each row of the edges."""
+    nodes, edges = _kept_nodes(result), _described_edges(result)
+    attributes = {"node": nodes, "edge": edges.drop(columns=["source", "target"])}
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
+        *(
+            f'<key id="{name}" for="{owner}" attr.name="{name}" '
+            f'attr.type="{_GRAPHML_TYPES.get(table[name].dtype.kind, "string")}"/>'
+            for owner, table in attributes.items()
+            for name in table.columns
+        ),
+        '<graph id="omicdag" edgedefault="directed">',
+    ]
+    for node in _records(nodes):
+        lines.append(f'<node id="{xml_text(node["name"])}">{_graphml_data(node)}</node>')
+    for edge in _records(edges):
+        ends = f'source="{xml_text(edge.pop("source"))}" target="{xml_text(edge.pop("target"))}"'
+        lines.append(f"<edge {ends}>{_graphml_data(edge)}</edge>")
+    Path(path).write_bytes("\n".join([*lines, "</graph>", "</graphml>", ""]).encode())
+
+
+def write_dot(result: Result, path: str | os.PathLike[str]) -> None:
+    """Every edge as Graphviz source, styled like the figure."""
+    labels, outcome = display_names(result), outcome_name(result)
+    connected = {*result.edges["source"], *result.edges["target"], outcome}
+    lines = [
+        "digraph omicdag {",
+        "  rankdir=LR;",
+        '  node [shape=box, style=rounded, fontname="Arial"];',
+    ]
+    for name in filter(connected.__contains__, labels):
+        # Graphviz would read "&amp;" in a label as an entity.
+        label = _dot_string(labels[name].replace("&", "&amp;"))
+        style = ', style="rounded,filled", fillcolor=black, fontcolor=white' * (name == outcome)
+        lines.append(f"  {_dot_string(name)} [label={label}{style}];")
+    for edge, sign in zip(_records(result.edges), signs(result.edges).tolist(), strict=True):
+        lines.append(
+            f"  {_dot_string(edge['source'])} -> {_dot_string(edge['target'])} "
+            f'[color="{SIGN_COLOURS[sign]}", penwidth={line_width(edge["support"]):.2f}'
+            f"{'' if edge['directed'] else ', dir=none'}{', style=dashed' * edge['assumed']}];"
+        )
+    Path(path).write_bytes("\n".join([*lines, "}", ""]).encode())
+
+
+def add_to_anndata(result: Result, adata: Any, key: str = "omicdag") -> None:
+    """Store the edges between features as a sparse matrix, `adata.varp[key][source, target]`.
+
+    An entry is the edge's support, or 1 without resampling; an undirected edge fills both.
+    """
+    from scipy.sparse import csr_matrix
+
+    if not adata.var_names.is_unique:
+        raise InputError("The AnnData repeats feature names. Call var_names_make_unique() first.")
+    edges, outcome = result.edges, outcome_name(result)
+    edges = edges[(edges["source"] != outcome) & (edges["target"] != outcome)]
+    absent = sorted({*edges["source"], *edges["target"]}.difference(adata.var_names))
+    if absent:
+        raise InputError(
+            f"The AnnData's var_names lack {examples(absent)}. "
+            "Give the object that the network was learned from."
+        )
+    mirrored = edges[~edges["directed"]].rename(columns={"source": "target", "target": "source"})
+    arcs = pd.concat([edges, mirrored])
+    positions = tuple(adata.var_names.get_indexer(arcs[end]) for end in ("source", "target"))
+    support = np.nan_to_num(arcs["support"].to_numpy(), nan=1.0)
+    adata.varp[key] = csr_matrix((support, positions), shape=(adata.n_vars, adata.n_vars))
+
+
+def _kept_nodes(result: Result) -> pd.DataFrame:
+    kept = result.nodes[result.nodes["dropped"] == ""].drop(columns=["dropped", "alias_of"])
+    return kept.assign(label=kept["name"].map(display_names(result)))
+
+
+def _described_edges(result: Result) -> pd.DataFrame:
+    return result.edges.assign(
+        interaction=pd.Series(signs(result.edges), result.edges.index).map(_INTERACTIONS)
+    )
+
+
+def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    rows = zip(*(table[name].tolist() for name in table.columns), strict=True)
+    names = list(table.columns)
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def _graphml_data(record: dict[str, Any]) -> str:
+    elements = []
+    for name, value in record.items():
+        if isinstance(value, bool):
+            text = "true" if value else "false"
+        elif isinstance(value, float):
+            text = f"{value:.6g}".replace("inf", "Infinity") if value == value else ""
+        else:
+            text = xml_text(value)
+        if text:
+            elements.append(f'<data key="{name}">{text}</data>')
+    return "".join(elements)
+
+
+def _dot_string(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'

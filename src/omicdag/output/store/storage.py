@@ -1,0 +1,134 @@
+"""Saving a result to a folder, and loading it again."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from omicdag.errors import InputError
+from omicdag.model.lookup import labelled_edges
+from omicdag.model.result import (
+    COVARIATE_EFFECT_COLUMNS,
+    EDGE_COLUMNS,
+    NEAR_MISS_COLUMNS,
+    NODE_COLUMNS,
+    RANKING_COLUMNS,
+    Result,
+)
+from omicdag.output.exports.graphs import write_graphml
+from omicdag.output.exports.workbook import write_workbook
+from omicdag.output.figure.excerpt import choose_excerpt
+from omicdag.output.figure.layout import lay_out
+from omicdag.output.figure.scene import compose
+from omicdag.output.figure.scene_svg import scene_svg
+from omicdag.output.report.report import report_html
+from omicdag.output.store.folder import (
+    RECORD,
+    check_writable,
+    checksum,
+    locate,
+    read_record,
+    replacing,
+)
+from omicdag.output.store.tsv import read_tsv, write_tsv
+
+_RANKING_DIGITS = 9  # more than elsewhere, so that rounding seldom turns an order into a tie
+
+
+def save(result: Result, folder: str | os.PathLike[str], *, data: bool = True) -> None:
+    """Write every output file, replacing an earlier result only once all are complete.
+
+    With `data=False`, no sample-level value or sample id is written.
+    """
+    check_writable(folder)
+    if not data:
+        result = _without_samples(result)
+    try:
+        with replacing(Path(folder), result.run) as draft:
+            _write_result(result, draft)
+            _write_shareable(result, draft)
+    except OSError as error:
+        raise InputError(
+            f"Cannot save to {folder}: {error.strerror}. Put that right, or choose another folder."
+        ) from error
+
+
+def load(folder: str | os.PathLike[str]) -> Result:
+    """Read a saved result. The report, the figure and the exports need not be present."""
+    try:
+        return _read_result(Path(folder))
+    except OSError as error:
+        raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
+
+
+def _without_samples(result: Result) -> Result:
+    return replace(
+        result,
+        run={**result.run, "notes": result.run["shareable_notes"]},
+        model={
+            name: array
+            for name, array in result.model.items()
+            if name != "adjusted" and not name.startswith("sample_")
+        },
+    )
+
+
+def _write_result(result: Result, draft: Path) -> None:
+    write_tsv(labelled_edges(result), draft / "edges.tsv")
+    write_tsv(result.ranking, draft / "ranking.tsv", digits=_RANKING_DIGITS)
+    write_tsv(result.near_misses, draft / "near_misses.tsv")
+    write_tsv(result.nodes, draft / "nodes.tsv")
+    if len(result.covariate_effects):
+        write_tsv(result.covariate_effects, draft / "covariate_effects.tsv")
+    # NumPy would pickle an array of Python strings.
+    arrays = {
+        name: array.astype(str) if array.dtype == object else array
+        for name, array in result.model.items()
+    }
+    np.savez(draft / "model.npz", **arrays)  # type: ignore[arg-type]
+
+
+def _write_shareable(result: Result, draft: Path) -> None:
+    excerpt = choose_excerpt(result)
+    layout = lay_out(result, excerpt)
+    (draft / "network.svg").write_bytes(scene_svg(compose(result, excerpt, layout)).encode())
+    (draft / "report.html").write_bytes(report_html(result, excerpt, layout).encode())
+    write_graphml(result, draft / "network.graphml")
+    write_workbook(result, draft / "network.xlsx")
+
+
+def _read_result(folder: Path) -> Result:
+    run = read_record(folder)
+    if run is None:
+        reason = f"its {RECORD} is missing or damaged" if folder.is_dir() else "it is not a folder"
+        raise InputError(
+            f"{folder} is not an omicdag result: {reason}. Give the folder that `learn` wrote."
+        )
+    checksums = run.pop("files")
+    del run["format"], run["format_version"]
+
+    def intact(name: str) -> Path:
+        path = locate(folder, name)
+        if not path.is_file() or checksum(path) != checksums.get(name):
+            fault = "has changed since it was saved" if path.exists() else "is missing"
+            raise InputError(f"{folder / name} {fault}. Restore it, or learn the network again.")
+        return path
+
+    with np.load(intact("model.npz"), allow_pickle=False) as arrays:
+        model = dict(arrays)
+    if "covariate_effects.tsv" in checksums:
+        effects = read_tsv(intact("covariate_effects.tsv"), COVARIATE_EFFECT_COLUMNS)
+    else:
+        effects = pd.DataFrame(columns=list(COVARIATE_EFFECT_COLUMNS))
+        effects = effects.astype(COVARIATE_EFFECT_COLUMNS)
+    return Result(
+        edges=read_tsv(intact("edges.tsv"), EDGE_COLUMNS),
+        ranking=read_tsv(intact("ranking.tsv"), RANKING_COLUMNS),
+        near_misses=read_tsv(intact("near_misses.tsv"), NEAR_MISS_COLUMNS),
+        nodes=read_tsv(intact("nodes.tsv"), NODE_COLUMNS),
+        covariate_effects=effects,
+        run=run,
+        model=model,
+    )

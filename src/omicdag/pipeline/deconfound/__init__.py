@@ -1,0 +1,1 @@
+"""How samples depend on each other."""

@@ -1,0 +1,1 @@
+"""The size of each effect, with its interval."""

@@ -1,0 +1,1 @@
+"""What leads to the outcome, and how well it can be predicted."""

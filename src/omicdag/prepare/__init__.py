@@ -1,0 +1,1 @@
+"""A `Study` to a clean `Dataset`, with one fitted transform for each table."""

@@ -1,0 +1,1 @@
+"""What the sample sheet says: covariates, outcomes and perturbations."""

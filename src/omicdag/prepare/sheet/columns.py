@@ -1,0 +1,165 @@
+"""The sheet's columns: finding them, and telling quantities from categories."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from omicdag.arrays import Bools, Floats, Ints
+from omicdag.core.design import Design, Survival
+from omicdag.core.limits import MAX_LEVELS
+from omicdag.core.study import Study
+from omicdag.errors import InputError, examples, suggestion
+from omicdag.io.tables.cells import find_column, numbers
+
+_CATEGORY_WORDS = frozenset(
+    """batch plate lane run chip slide flowcell pool site centre center cohort study group class
+    condition cluster subtype type donor patient subject individual animal mouse litter cage family
+    pair replicate genotype strain line id""".split()  # noqa: SIM905
+)
+_QUANTITY_WORDS = frozenset(
+    """age weight height bmi dose size rin score count counts reads depth length level rate ratio
+    pressure purity percent pct order""".split()  # noqa: SIM905
+)
+_UNKNOWN = ("unknown", "not reported", "not available", "missing")
+_ALLELES = re.compile(r"(([a-z])/?\2)+", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Numbers, or codes into `levels`. Codes follow first appearance, so labels play no part."""
+
+    name: str
+    values: Floats
+    levels: tuple[str, ...] | None = None
+
+    @property
+    def codes(self) -> Ints:
+        return self.values.astype(np.int64)
+
+    @property
+    def design(self) -> Floats:
+        """Samples by columns: the numbers, or an indicator of each level."""
+        if self.levels is None:
+            return self.values[:, None]
+        return np.asarray(self.codes[:, None] == np.arange(len(self.levels)), np.float64)
+
+
+def locate(study: Study, design: Design) -> tuple[Design, pd.DataFrame, list[str]]:
+    """The design under the columns' true names, the sheet, and the features that belong in it."""
+    sheet, moved, actual = study.sheet.copy(), [], {}
+    for name in design.columns:
+        found = find_column(name, list(sheet.columns)) or find_column(name, study.features)
+        if found is None:
+            has = f"has {examples(sheet.columns, 12)}" if len(sheet.columns) else "is not given"
+            hint = suggestion(name, sheet.columns) if len(sheet.columns) else " Use --samples."
+            raise InputError(f"There is no column {name!r}: the sample sheet {has}.{hint}")
+        actual[name] = found
+        if found in study.features:
+            moved.append(found)
+        if found not in sheet.columns:
+            sheet[found] = _as_text(study, found)
+
+    def true(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(sorted({actual[name] for name in names}))
+
+    outcome = design.outcome
+    if isinstance(outcome, Survival):
+        outcome = Survival(*(actual[name] for name in design.outcome_columns))
+    elif outcome:
+        outcome = actual[outcome]
+    design = replace(
+        design,
+        adjust=true(design.adjust),
+        categorical=true(design.categorical),
+        numeric=true(design.numeric),
+        average=actual.get(design.average or ""),
+        perturbed=actual.get(design.perturbed or ""),
+        outcome=outcome,
+    )
+    return design, sheet, moved
+
+
+def _as_text(study: Study, feature: str) -> list[str | None]:
+    values, levels = study.values[:, study.features.index(feature)], study.levels.get(feature)
+    return [None if np.isnan(v) else levels[int(v)] if levels else f"{v:.17g}" for v in values]
+
+
+def absent(cells: "pd.Series[str]", design: Design) -> Bools:
+    """Which samples have no value. Among numbers, cells such as '-' and 'None' hold none."""
+    gaps = cells.isna().to_numpy()
+    if cells.name in design.outcome_columns:
+        gaps = gaps | cells.str.casefold().isin(_UNKNOWN).to_numpy()
+    values = None if cells.name in design.categorical else numbers(cells.mask(gaps))
+    if values is not None and pd.Series(values).nunique() > 2:
+        return np.isnan(values)
+    return gaps
+
+
+def categories(cells: "pd.Series[str]") -> Column:
+    """A complete column as categories, each under its first spelling."""
+    codes, _ = pd.factorize(cells.map({cell: level_key(cell) for cell in cells.unique()}))
+    levels = tuple(cells.iloc[np.unique(codes, return_index=True)[1]])
+    return Column(str(cells.name), codes.astype(np.float64), levels)
+
+
+def level_key(cell: str) -> str:
+    """One text for Dead, DEAD and 'dead.', and for 1 and 1.0. The genotypes Aa and aa differ."""
+    text = re.sub(r"\.0*$", "", " ".join(unicodedata.normalize("NFKC", cell).split()))
+    return text if _ALLELES.fullmatch(text) else text.casefold()
+
+
+def quantities(cells: "pd.Series[str]", remedy: str) -> Floats:
+    values = numbers(cells)
+    if values is None or not np.isfinite(values).all():
+        words = cells[~np.isfinite(_parsed(cells))]
+        raise InputError(
+            f"Column {cells.name!r} should hold numbers, but has "
+            f"{examples(map(repr, words.unique()), 3)}. {remedy}"
+        )
+    return values
+
+
+def typed(cells: "pd.Series[str]", design: Design, most_codes: int = MAX_LEVELS) -> Column:
+    """A complete column as the user declared it, or else as it looks."""
+    name = str(cells.name)
+    if name in design.numeric or (
+        name not in design.categorical and _is_quantity(cells, most_codes)
+    ):
+        remedy = f"Correct or empty those cells, or say --categorical {name}."
+        return Column(name, quantities(cells, remedy))
+    column = categories(cells)
+    if len(column.levels or ()) > MAX_LEVELS:
+        raise InputError(f"Column {name!r} is over the limit of {MAX_LEVELS:,} categories.")
+    return column
+
+
+def _is_quantity(cells: "pd.Series[str]", most_codes: int) -> bool:
+    # The last telling word decides: patient_age is a quantity, and age_group is not.
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(cells.name))]
+    word = next((w for w in reversed(words) if w in _CATEGORY_WORDS | _QUANTITY_WORDS), None)
+    values = numbers(cells)
+    if values is None:  # A stray word among many numbers is a mistake, not one more category.
+        parsed = _parsed(cells)
+        many = parsed.nunique() > 10 or word in _QUANTITY_WORDS
+        return parsed.notna().mean() > 0.7 and many and word not in _CATEGORY_WORDS
+    distinct, counts = np.unique(values, return_counts=True)
+    if len(distinct) <= 2 or np.isnan(distinct).any():
+        return False
+    if word in _QUANTITY_WORDS:
+        return True
+    whole, repeated = not (distinct % 1).any(), counts.mean() >= 2
+    if word in _CATEGORY_WORDS and (whole or repeated):
+        return False
+    if not whole or not repeated or len(distinct) > most_codes:
+        return True
+    numbered = distinct[0] in (0, 1) and distinct[-1] - distinct[0] < len(distinct)
+    few = len(distinct) <= 10 or (len(distinct) <= 30 and counts.min() >= 3)
+    balanced = counts.min() == counts.max()  # The ids of donors, each with its replicates.
+    return not (numbered or few or balanced)
+
+
+def _parsed(cells: "pd.Series[str]") -> "pd.Series[float]":
+    return pd.to_numeric(cells.str.replace(",", "."), errors="coerce")

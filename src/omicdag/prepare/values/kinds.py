@@ -1,0 +1,80 @@
+"""Whether a table holds counts, continuous values or categories."""
+
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
+from scipy.special import pdtr
+
+from omicdag.arrays import Bools, Floats
+from omicdag.core.study import Kind
+from omicdag.errors import InputError, examples
+
+MOST_CODES = 10
+
+
+def recognise(values: Floats, features: Sequence[str], is_text: Bools, given: Kind | None) -> Kind:
+    """The kind of a table of features by samples. A mixture is refused."""
+    glimpse = values[:, :: max(values.shape[1] // 1000, 1)]
+    whole = ~(glimpse % 1 > 0).any(axis=1)
+    lowest, highest = (extreme.reduce(values, axis=1) for extreme in (np.fmin, np.fmax))
+    coded = is_text | (whole & ~(highest - lowest >= MOST_CODES))
+    if given == "discrete" or (is_text.any() and coded.all() and given is None):
+        return "discrete"
+    if is_text.any():
+        raise _mixture(features, is_text)
+    if given == "counts" and (lowest < 0).any():
+        negative = examples(compress(features, lowest < 0), 3)
+        raise InputError(f"Counts cannot be negative, as in {negative}. Try --values continuous.")
+    if given is not None:
+        return given
+    if coded.all() and not _are_low_counts(glimpse):
+        return "discrete"
+    if not (lowest < 0).any() and (whole.all() or _are_estimated_counts(glimpse)):
+        return "counts"
+    coded[coded] = [_has_balanced_levels(row) for row in glimpse[coded]]
+    # Logged counts of 0 and 1 stay whole, but then other features are mostly zero too.
+    sparse = ~whole & ((glimpse == 0).mean(axis=1) > 0.5)
+    if coded.sum() > sparse.sum() and not whole.all():
+        raise _mixture(features, coded)
+    return "continuous"
+
+
+def _mixture(features: Sequence[str], discrete: Bools) -> InputError:
+    names = examples(compress(features, discrete), 3)
+    return InputError(
+        f"The table mixes discrete features ({names}) with continuous ones. Name the discrete "
+        "columns in --adjust or --outcome, or leave them out with --features; "
+        "if they are numbers to be taken as they are, say --values continuous."
+    )
+
+
+def _are_low_counts(values: Floats) -> bool:
+    """Counts thin out gradually, whereas codes stop short at their last level."""
+    seen = ~np.isnan(values)
+    observed = values[seen]
+    if observed.min(initial=1) != 0 or observed.max() <= 2:
+        return False
+    frequency = np.bincount(observed.astype(np.int64).clip(max=1000))
+    filled, samples = np.where(seen, values, 0), np.maximum(seen.sum(axis=1), 1)
+    log_chance_of_stopping = samples * np.log(
+        pdtr(filled.max(axis=1), filled.sum(axis=1) / samples)
+    )
+    return bool(log_chance_of_stopping.mean() > -2 and frequency[-1] <= frequency[-2] / 2 + 2)
+
+
+def _are_estimated_counts(values: Floats) -> bool:
+    """Quantifiers give fractions, but small values stay whole, or only rare features reach zero."""
+    small = values[(values > 0) & (values < 10)]
+    if len(small) <= 20 or not (values > 50).any():
+        return False
+    means, has_zero = np.nan_to_num(values).mean(axis=1), (values == 0).any(axis=1)
+    rare, abundant = has_zero[(means > 0) & (means < 5)], has_zero[means > 100]
+    sampled = min(len(rare), len(abundant)) >= 5 and rare.mean() > 0.7 and abundant.mean() < 0.3
+    return bool(sampled or (small % 1 == 0).mean() > 0.3)
+
+
+def _has_balanced_levels(row: Floats) -> bool:
+    """A barely expressed gene can look coded, but then one value dominates."""
+    counts = np.unique(row[~np.isnan(row)], return_counts=True)[1]
+    return bool(counts.sum() >= 20 and counts.max() < 0.8 * counts.sum() and len(counts) < 6)

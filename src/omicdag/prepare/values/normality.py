@@ -1,0 +1,88 @@
+"""Making adjusted features look normal, since outliers and ties that coincide look like edges."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import ndtri
+
+from omicdag.arrays import Bools, Floats, Ints
+from omicdag.core.regression import inverse_spread, project_out, sum_of_squares
+from omicdag.prepare.values.spreads import equalise
+from omicdag.runtime.threads import blocks, map_blocks
+
+_JARQUE_BERA_LIMIT = 6.0
+_TIED_SHARE = 0.05
+
+
+def normalise(
+    values: Floats, basis: Floats, batches: Sequence[Ints], rng: np.random.Generator
+) -> tuple[Bools, bool]:
+    """Rewrite each row's residuals, keeping the covariates' part.
+
+    Ranking comes after adjusting: before it, a skewed covariate would no longer act linearly.
+
+    Returns:
+        Which rows were ranked, and whether the samples were scaled to the same noise.
+    """
+    pieces = blocks(len(values), 2**19 // values.shape[1])
+    streams = rng.spawn(len(pieces))
+    residuals = np.empty_like(values)
+    dof = values.shape[1] - basis.shape[1]
+
+    def adjust(piece: int) -> None:
+        rows = pieces[piece]
+        plain = project_out(values[rows], basis)
+        spread = np.sqrt(sum_of_squares(plain) / dof)[:, None]
+        residuals[rows] = plain
+        if (noise := _tie_breakers(values[rows], streams[piece])) is not None:
+            residuals[rows] += spread * project_out(noise, basis)
+        values[rows] -= plain
+        values[rows] /= spread
+
+    def rank(rows: slice) -> Bools:
+        some = residuals[rows]
+        ranked = _jarque_bera(some) > _JARQUE_BERA_LIMIT
+        some[ranked] = _normal_scores(some[ranked].astype(np.float32))
+        some = project_out(some, basis)
+        values[rows] += some * inverse_spread(some, dof)
+        return ranked
+
+    map_blocks(adjust, range(len(pieces)))
+    scaled = equalise(residuals, basis, batches)
+    return np.concatenate(map_blocks(rank, pieces)), scaled
+
+
+def _quantiles(samples: int) -> Floats:
+    return np.asarray(ndtri((np.arange(samples) + 0.5) / samples))
+
+
+def _normal_scores(rows: np.ndarray) -> Floats:
+    scores = np.empty(rows.shape)
+    np.put_along_axis(scores, np.argsort(rows, axis=1), _quantiles(rows.shape[1]), axis=1)
+    return scores
+
+
+def _jarque_bera(residuals: Floats) -> Floats:
+    samples = residuals.shape[1]
+    z = residuals * inverse_spread(residuals, samples)
+    squares = z * z
+    skewness = np.einsum("ij,ij->i", squares, z) / samples
+    kurtosis = sum_of_squares(squares) / samples - 3
+    return np.asarray(samples * (skewness**2 / 6 + kurtosis**2 / 24))
+
+
+def _tie_breakers(rows: Floats, rng: np.random.Generator) -> Floats | None:
+    """Noise that spreads each run of ties at random over the normal quantiles that it covers."""
+    samples = rows.shape[1]
+    run, ordered = max(int(_TIED_SHARE * samples), 2), np.sort(rows, axis=1)
+    tied = np.flatnonzero((ordered[:, run:] == ordered[:, :-run]).any(axis=1))
+    if not len(tied):
+        return None
+    starts = np.diff(ordered[tied], axis=1, prepend=-np.inf) != 0
+    group, quantiles = np.cumsum(starts) - 1, np.tile(_quantiles(samples), len(tied))
+    offsets = quantiles - (np.bincount(group, quantiles) / np.bincount(group))[group]
+    shuffled = rng.permuted(np.tile(np.arange(samples), (len(tied), 1)), axis=1)
+    order = np.take_along_axis(shuffled, rows[tied[:, None], shuffled].argsort(axis=1), axis=1)
+    noise = np.zeros(rows.shape)
+    noise[tied[:, None], order] = offsets.reshape(order.shape)
+    return noise

@@ -1,1 +1,0 @@
-"""Local scores and measures of dependence."""

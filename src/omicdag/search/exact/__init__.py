@@ -1,0 +1,1 @@
+"""Dynamic programmes that prove a network best."""

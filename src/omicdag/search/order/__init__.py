@@ -1,0 +1,1 @@
+"""Sampling and annealing over orders of the nodes."""

@@ -1,0 +1,141 @@
+"""Gibbs sampling of node orders. Each node has a position in (0, 1), and parents come earlier."""
+
+import math
+
+import numpy as np
+
+from omicdag.arrays import Array, Bools, Floats, Ints, Singles
+from omicdag.core.parents import NONE, keep
+from omicdag.runtime.compiled import helper, kernel
+from omicdag.runtime.threads import blocks, stop_if_cancelled
+from omicdag.search.order.tables import Tables
+
+MOVES_PER_CALL = 100_000  # Ctrl-C waits for a kernel to end.
+
+
+class OrderChain:
+    """A Markov chain over orders, which weighs each DAG by its number of orderings.
+
+    The `sinks`, which can have no children, stay at position 1.
+    """
+
+    def __init__(
+        self, tables: Tables, positions: Floats, sinks: Bools, rng: np.random.Generator
+    ) -> None:
+        self.tables, self._rng = tables, rng
+        self.positions = positions = np.where(sinks, 1.0, positions)
+        candidates = tables.candidates
+        self._bits = 1 << np.arange(candidates.shape[1])
+        earlier = (candidates != NONE) & (positions[candidates] < positions[:, None])
+        # Where in the tables each node's entry for its earlier candidates lies.
+        self._entry = tables.first[:-1] + earlier @ self._bits
+        self._starts, self._links = _link(np.where(sinks[:, None], NONE, candidates))
+
+    def sweep(self, temperatures: Floats) -> None:
+        """Move every node once at each temperature."""
+        nodes = len(self.positions)
+        for some in blocks(len(temperatures), MOVES_PER_CALL // nodes):
+            stop_if_cancelled()
+            uniforms = self._rng.random((len(temperatures[some]), nodes, 2))
+            graph = self._starts, self._links, self.tables.first, self.tables.entries
+            _sweep(*graph, self.positions, self._entry, 1 / temperatures[some], uniforms)
+
+    def probabilities(self) -> Floats:
+        """From summed tables, the chance that each candidate is a parent, given the order."""
+        first, entries = self.tables.first[:-1, None], self.tables.entries
+        without = first + ((self._entry[:, None] - first) & ~self._bits)
+        loss = np.minimum(entries[without] - entries[self._entry, None], 0)
+        return np.asarray(-np.expm1(loss, dtype=np.float64))
+
+    def best_parents(self) -> Ints:
+        """From tables of maxima, the best DAG that the order admits."""
+        first, entries = self.tables.first[:-1], self.tables.entries
+        mask = self._entry - first
+        for bit in self._bits[::-1]:
+            spare = entries[first + (mask & ~bit)] >= entries[self._entry]
+            mask = np.where(spare, mask & ~bit, mask)
+        chosen: Bools = (mask[:, None] & self._bits) > 0
+        return keep(self.tables.candidates, chosen)
+
+
+def _link(candidates: Ints) -> tuple[Ints, Array]:
+    """Each node's neighbours as rows of (neighbour, its bit in my mask, my bit in its mask)."""
+    nodes = len(candidates)
+    child, slot = np.nonzero(candidates != NONE)
+    parent = candidates[child, slot]
+    pairs, row = np.unique([child * nodes + parent, parent * nodes + child], return_inverse=True)
+    row = row.reshape(2, -1)
+    links = np.zeros((len(pairs), 3), np.uint32)
+    links[:, 0] = pairs % nodes
+    links[row[0], 1] = links[row[1], 2] = 1 << slot
+    return np.searchsorted(pairs, np.arange(nodes + 1) * nodes), links
+
+
+@helper
+def _sort(keys: Floats, items: Ints, count: int) -> None:
+    """Shell sort, which for the usual dozen neighbours is insertion sort."""
+    gap = 1
+    while gap * 12 < count:
+        gap = 3 * gap + 1
+    while gap > 0:
+        for i in range(gap, count):
+            key, item, j = keys[i], items[i], i
+            while j >= gap and keys[j - gap] > key:
+                keys[j], items[j] = keys[j - gap], items[j - gap]
+                j -= gap
+            keys[j], items[j] = key, item
+        gap //= 3
+
+
+@kernel
+def _sweep(
+    starts: Ints,
+    links: Array,
+    first: Ints,
+    entries: Singles,
+    positions: Floats,
+    entry: Ints,
+    inverse_temperatures: Floats,
+    uniforms: Floats,
+) -> None:
+    """Draw each node's position given all the others'. Its neighbours cut (0, 1) into gaps."""
+    nodes = len(positions)
+    edges, weights, passed = np.empty(nodes + 1), np.empty(nodes + 1), np.empty(nodes, np.int64)
+    for sweep in range(len(inverse_temperatures)):
+        for v in range(nodes):
+            count = starts[v + 1] - starts[v]
+            if positions[v] == 1:
+                continue
+            for i in range(count):
+                passed[i] = starts[v] + i
+                edges[i] = positions[links[passed[i], 0]]
+            _sort(edges, passed, count)
+            edges[count] = 1.0
+
+            # Passing a neighbour lets it be v's parent, and stops v from being its parent.
+            own, others = first[v], 0.0
+            weights[0] = heaviest = float(entries[own])
+            for i in range(count):
+                u, theirs = links[passed[i], 0], np.int64(links[passed[i], 2])
+                own += links[passed[i], 1]
+                entry[u] = first[u] + ((entry[u] - first[u]) | theirs)
+                others += float(entries[entry[u] - theirs]) - float(entries[entry[u]])
+                weights[i + 1] = float(entries[own]) + others
+                heaviest = max(heaviest, weights[i + 1])
+
+            total, low = 0.0, 0.0
+            for i in range(count + 1):
+                exponent = (weights[i] - heaviest) * inverse_temperatures[sweep]
+                if exponent > -25:
+                    total += (edges[i] - low) * math.exp(exponent)
+                weights[i], low = total, edges[i]
+
+            drawn, gap, low, own = uniforms[sweep, v, 0] * total, 0, 0.0, first[v]
+            while gap < count and weights[gap] <= drawn:
+                own += links[passed[gap], 1]
+                entry[links[passed[gap], 0]] -= links[passed[gap], 2]
+                low = edges[gap]
+                gap += 1
+            entry[v] = own
+            share = 1e-6 + (1 - 2e-6) * uniforms[sweep, v, 1]
+            positions[v] = min(low + (edges[gap] - low) * share, 1 - 1e-16)

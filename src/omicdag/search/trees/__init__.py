@@ -1,0 +1,1 @@
+"""Searches that give each node one parent."""
