@@ -4,6 +4,7 @@ from .analysis.simulate.simulate import Simulation as Simulation
 from .analysis.simulate.simulate import simulate as simulate
 from .api.learning import check as check
 from .api.learning import learn as learn
+from .api.learning import read as read
 from .api.network import Network as Network
 from .api.network import load as load
 from .core.design import Survival as Survival
@@ -14,8 +15,9 @@ from .families.scores import BDeu as BDeu
 from .families.scores import BGe as BGe
 from .families.scores import BGeCM as BGeCM
 from .families.scores import Response as Response
-from .io.read import read as read
+from .families.scores import Score as Score
 from .methods.anneal import Anneal as Anneal
+from .methods.base import Method as Method
 from .methods.causnet import CausNet as CausNet
 from .methods.chow_liu import ChowLiu as ChowLiu
 from .methods.consensus import Consensus as Consensus

@@ -215,7 +215,7 @@ def test_a_root_outcome_and_an_empty_network():
     ("change", "options", "message"),
     [
         (lambda frame: frame.add_prefix("x"), {}, "No feature of the network"),
-        (lambda frame: (frame > 0).astype(int), {}, "--values continuous"),
+        (lambda frame: (frame > 0).astype(int), {}, "values='continuous'"),
         (lambda frame: frame.head(7), {"adjust": []}, "more samples"),
         (lambda frame: frame, {"outcome": "status"}, "outcome is survival"),
         (lambda frame: frame, {"adjust": "agee"}, "Did you mean 'age'"),

@@ -26,7 +26,7 @@ def test_features_and_an_outcome_are_adjusted_and_then_cut_at_quantiles(bins):
     data = replace(data, covariates=BATCH[:, None], outcome=outcome("continuous", values[2]))
     table = binned(data, bins)
     assert table.values.tolist() == [quantile_codes(row, bins) for row in values]
-    assert (table.features, table.levels.tolist()) == (("0", "1", "y"), [bins] * 3)
+    assert (table.features.names, table.levels.tolist()) == (("0", "1", "y"), [bins] * 3)
     assert not table.groups.any()
 
 

@@ -109,8 +109,8 @@ def test_with_samples_to_spare_tau_follows_the_residual_variance():
     rng = np.random.default_rng(0)
     sources = rng.normal(size=(5, 2000))
     values = np.vstack([sources, 0.8**0.5 * sources + 0.2**0.5 * rng.normal(size=(5, 2000))])
-    assert BGe.suited_to(Dataset.of(values)).tau == 0.2
-    assert BGe.suited_to(Dataset.of(values[:, :100])).tau == 1
+    assert BGe().settled(Dataset.of(values)).tau == 0.2
+    assert BGe().settled(Dataset.of(values[:, :100])).tau == 1
 
 
 @pytest.mark.parametrize("upsilon", [0.1, 10])

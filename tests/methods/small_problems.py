@@ -7,6 +7,7 @@ import numpy as np
 from omicdag.analysis.simulate.networks import random_network
 from omicdag.core.constraints import Constraints
 from omicdag.core.dataset import Dataset, Outcome
+from omicdag.core.nodes import Nodes
 from omicdag.families.scores import BIC
 from omicdag.methods.base import Problem
 
@@ -37,7 +38,9 @@ def random_study(nodes, samples, seed):
 
 def discretised(data):
     return replace(
-        data, values=np.digitize(data.values, [-0.6, 0.6]) * 1.0, levels=np.full(data.size, 3)
+        data,
+        values=np.digitize(data.values, [-0.6, 0.6]) * 1.0,
+        features=Nodes.with_levels(data.features, np.full(data.size, 3)),
     )
 
 

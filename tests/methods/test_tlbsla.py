@@ -104,7 +104,7 @@ def test_bad_settings_are_refused(settings, message):
         (None, {"outcome": od.Survival("time", "event")}, "cannot have survival"),
         ("b", {"outcome": "a"}, "outcome a is the root"),
         (None, {"outcome": "a", "require": [("b", "a")]}, "required parent b"),
-        (None, {"edge_penalty": 3.0}, "Raise --ffc-filter instead"),
+        (None, {"edge_penalty": 3.0}, "Raise `ffc_filter` instead"),
     ],
 )
 def test_what_the_method_cannot_honour_is_refused(root, options, message):

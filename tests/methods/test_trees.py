@@ -96,7 +96,7 @@ def test_two_features_are_enough(method):
 @every_method
 def test_perturbations_are_refused(method):
     frame = tree_study().assign(knocked_out=["a"] * 20 + [""] * 380)
-    with pytest.raises(InputError, match="--perturbed"):
+    with pytest.raises(InputError, match="`perturbed`"):
         learn(frame, method, perturbed="knocked_out")
 
 
@@ -105,12 +105,12 @@ def test_perturbations_are_refused(method):
     ("root", "options", "message"),
     [
         (None, {"require": [("a", "e"), ("b", "e")]}, "gives e several: a, b"),
-        (None, {"max_parents": 0}, "--max-parents must be at least 1"),
+        (None, {"max_parents": 0}, "`max_parents` must be at least 1"),
         (None, {"score": "bic"}, "score"),
-        ("A", {}, "--root names 'A'.*Did you mean 'a'"),
+        ("A", {}, "`root` names 'A'.*Did you mean 'a'"),
         ("a", {"features": list("bcd")}, "not among the features used"),
         ("a", {"require": [("b", "a")]}, "cannot have the required parent b"),
-        ("a", {"regulators": ["b"]}, "not among the --regulators"),
+        ("a", {"regulators": ["b"]}, "not among the `regulators`"),
     ],
 )
 def test_what_no_tree_can_honour_is_refused(method, root, options, message):

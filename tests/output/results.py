@@ -83,6 +83,10 @@ def make_result(edges, *, isolated=(), labels=None, outcome=None, samples=60, **
             and {"name": outcome, "kind": "survival", "summary": "40 events, 20 censored"},
             "notes": ["Dropped 1 sample with no batch: PATIENT-7."],
             "shareable_notes": ["Dropped 1 sample with no batch."],
+            "methods": [
+                {"text": "The features were adjusted for batch", "references": ["A book."]}
+            ],
+            "edge_test": False,
             "hidden_factors": [],
             "search": {"notes": []},
             "expected_false_share": 0.08,
@@ -91,7 +95,7 @@ def make_result(edges, *, isolated=(), labels=None, outcome=None, samples=60, **
             "inputs": {},
             **run,
         },
-        model={
+        arrays={
             "features": np.array(features, dtype=str),
             "adjusted": adjusted,
             "sample_ids": np.array([f"PATIENT-{number}" for number in range(samples)]),

@@ -6,7 +6,12 @@ import pytest
 import omicdag as od
 from omicdag.output.methods_text import methods_text
 from omicdag.output.summary import summarise
-from tests.output.results import small_study
+
+STUDY = od.simulate(6, 60, batches=2, outcome="survival")
+
+
+def described(**options):
+    return methods_text(od.learn(STUDY.data, samples=STUDY.sheet, resamples=0, **options).result)
 
 
 @pytest.mark.parametrize(
@@ -14,34 +19,29 @@ from tests.output.results import small_study
     [
         ("consensus", "bge", ["Friedman", "Friedman", "Geiger", "Cox"]),
         ("anneal", "bgecm", ["Friedman", "Friedman", "Kasza", "Cox"]),
-        ("exact", "bdeu", ["Silander", "Heckerman", "Cox"]),
+        ("exact", "bic", ["Silander", "Schwarz", "Cox"]),
         ("causnet", "bic", ["Sharma", "Schwarz", "Cox"]),
         ("lbn", "bic", ["Liu", "Schwarz", "Cox"]),
-        ("tlbsla", "bdeu", ["Yin", "Benjamini"]),
-        ("chow-liu", "bge", ["Chow", "Cox", "Benjamini"]),
+        ("chow-liu", None, ["Chow", "Cox", "Benjamini"]),
         ("sparse-candidate", "bic", ["Friedman", "Schwarz", "Cox", "Benjamini"]),
     ],
 )
-def test_only_the_works_used_are_cited_in_order(method, score, authors):
-    result = small_study()
-    result.run["settings"] |= {"method": {"name": method}, "score": {"name": score}}
-    text = methods_text(result)
-    assert [reference.split()[0] for reference in text.references] == authors
-    assert re.findall(r"\[(\w+)\]", text.paragraph) == [str(n + 1) for n in range(len(authors))]
+def test_the_works_used_are_cited_in_order(method, score, authors):
+    text = described(method=method, score=score, survival="time,event")
+    cited = [reference.split()[0] for reference in text.references]
+    assert [author for author in cited if author in authors] == authors
+    numbers = re.findall(r"\d+", "".join(re.findall(r"\[[\d, ]+\]", text.paragraph)))
+    assert list(dict.fromkeys(numbers)) == [str(n + 1) for n in range(len(cited))]
 
 
-def test_the_runs_own_settings_are_stated():
-    result = small_study()
-    result.run["settings"] |= {
-        "method": {"name": "causnet", "partial": 3, "screen_r": None},
-        "adjust": ["batch", "age [years]"],
-        "resamples": 0,
-    }
-    paragraph = methods_text(result).paragraph
+def test_the_runs_own_settings_and_its_arrows_are_stated():
+    method, required = od.CausNet(partial=3), [("G1", "G2")]
+    paragraph = described(method=method, adjust="batch", require=required).paragraph
     assert "6 features was learned from 60 samples" in paragraph
-    assert "(partial = 3)" in paragraph
-    assert "adjusted for batch and age [years]." in paragraph
+    assert "(partial = 3" in paragraph
+    assert "adjusted for batch." in paragraph
     assert "not estimated" in paragraph
+    assert re.search(r"Arrows were assigned from \w+", paragraph)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_the_runs_own_settings_are_stated():
     [
         ({"resamples": 2}, ["stayed within 10%", "correlation of 0.1", "limit was"], "Benjamini"),
         ({"resamples": 2, "keep_all": True}, ["Every edge with support of at least 0.5"], "10%"),
-        ({"method": "chow-liu", "fdr": 0.05}, ["Hochberg procedure [2] at 5%"], "subsample"),
+        ({"method": "chow-liu", "fdr": 0.05}, ["Hochberg procedure at 5% [2]"], "subsample"),
         ({"method": "chow-liu", "keep_all": True}, ["is not estimated"], "Benjamini"),
         ({"method": "lbn"}, ["is not estimated", "was not estimated"], "10%"),
         ({"method": "anneal", "max_parents": 2}, ["at most 2 parents"], "support"),

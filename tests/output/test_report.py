@@ -118,7 +118,7 @@ def test_an_edges_scatter_is_adjusted_for_the_other_parents_and_shuffled(open_re
     page.locator("#drawing .edge", has_text="MYC → MDM2").locator("polygon").click()
     assert page.inner_text("#panel h2") == "MYC → MDM2"
 
-    tp53, mdm2, myc = result.model["adjusted"][:3]
+    tp53, mdm2, myc = result.arrays["adjusted"][:3]
     expected = [v - np.polyval(np.polyfit(tp53, v, 1), tp53) for v in (myc, mdm2)]
     x, y = plotted(page)
     assert len(x) == 60
@@ -138,9 +138,9 @@ def test_an_edge_into_the_outcome_has_an_interval_and_no_points(open_report):
 def test_discrete_data_get_a_count_table(open_report):
     result = make_result([edge("A", "B", effect_type="cramers_v")], samples=6)
     result.run["data"]["kind"] = "discrete"
-    result.model["adjusted"] = np.array([[0, 0, 0, 0, 1, 1], [0, 0, 0, 2, 2, 2]])
-    result.model["levels"] = np.array([2, 3])
-    result.model["level_names"] = np.array(["off", "on", "AA", "AG", "<b>"])
+    result.arrays["adjusted"] = np.array([[0, 0, 0, 0, 1, 1], [0, 0, 0, 2, 2, 2]])
+    result.arrays["levels"] = np.array([2, 3])
+    result.arrays["level_names"] = np.array(["off", "on", "AA", "AG", "<b>"])
     page = open_report(result)
     page.click("#edge-table tbody tr")
     assert page.locator(".counts td").all_text_contents() == ["3", "1", "0", "2"]
@@ -150,7 +150,7 @@ def test_discrete_data_get_a_count_table(open_report):
 def test_without_resampling_or_data_nothing_is_made_up(open_report):
     unknown = {"support": np.nan, "direction_support": np.nan}
     result = make_result([edge("A", "B", **unknown)], expected_false_share=None)
-    del result.model["adjusted"]
+    del result.arrays["adjusted"]
     page = open_report(result)
     page.click("#edge-table tbody tr")
     assert not page.is_visible("#threshold")

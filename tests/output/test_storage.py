@@ -37,7 +37,7 @@ def assert_same(loaded, original):
     for name in ("edges", "ranking", "near_misses", "nodes", "covariate_effects"):
         pd.testing.assert_frame_equal(getattr(loaded, name), getattr(original, name), atol=0)
     assert loaded.run == original.run
-    np.testing.assert_equal(loaded.model, original.model)
+    np.testing.assert_equal(loaded.arrays, original.arrays)
 
 
 def visible(folder):
@@ -92,7 +92,7 @@ def test_saving_twice_gives_the_same_bytes(tmp_path):
 def test_without_data_no_file_knows_a_sample(tmp_path):
     save(small_study(), tmp_path, data=False)
     assert not any(b"PATIENT" in all_text(path) for path in tmp_path.iterdir())
-    assert list(load(tmp_path).model) == ["features"]
+    assert list(load(tmp_path).arrays) == ["features"]
 
 
 def test_shareable_files_hold_no_sample_id_or_sheet_value(tmp_path):
@@ -188,8 +188,8 @@ def test_a_kill_at_any_step_leaves_one_whole_result(tmp_path, monkeypatch):
 def test_a_newer_format_is_refused(tmp_path):
     save(small_study(), tmp_path)
     record = json.loads((tmp_path / "run.json").read_bytes())
-    assert record["format_version"] == 1
-    (tmp_path / "run.json").write_text(json.dumps({**record, "format_version": 2}))
+    assert record["format_version"] == 2
+    (tmp_path / "run.json").write_text(json.dumps({**record, "format_version": 3}))
     with pytest.raises(InputError, match="Upgrade"):
         load(tmp_path)
 
@@ -240,7 +240,7 @@ def test_a_result_saved_in_format_1_opens_whole(tmp_path):
     assert explanation.adjusted.effect == edge["effect"]
     assert explanation.marginal.p_value < 0.05
 
-    model = network.result.model
+    model = network.result.arrays
     sheet = pd.DataFrame({"time": model["sample_outcome"], "event": model["sample_events"]})
     data = pd.DataFrame(model["adjusted"].T, columns=model["features"])
     replication = network.replicate(od.read(data, samples=sheet))

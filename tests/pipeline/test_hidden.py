@@ -8,7 +8,7 @@ from omicdag.pipeline import resample
 
 def learned(study, **options):
     network = od.learn(study.data, **options)
-    return network.result.model["sample_factors"], network.evaluate(study.truth)["undirected"]
+    return network.result.arrays["sample_factors"], network.evaluate(study.truth)["undirected"]
 
 
 def explained(factors, study):

@@ -13,7 +13,7 @@ def test_useless_features_are_dropped_with_their_reasons(prepared, table):
     table = table.assign(flat=0.1, empty=np.nan, by_batch=batch * 1.7 + 0.2)
     table["holes"] = table["a"].where(np.arange(60) < 29)
     result = prepared(table, {"batch": batch}, adjust=("batch",))
-    assert result.data.features == tuple("abcdef")
+    assert result.data.features.names == tuple("abcdef")
     assert result.decisions.dropped == {
         "empty": "mostly missing",
         "holes": "mostly missing",
@@ -112,7 +112,7 @@ def test_the_most_variable_are_chosen_after_adjusting(prepared, table):
     table[["c", "e"]] *= 5
     table["a"] += 100 * batch
     result = prepared(table, {"batch": batch}, adjust=("batch",), most_variable=2)
-    assert result.data.features == ("c", "e")
+    assert result.data.features.names == ("c", "e")
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -16,7 +16,7 @@ from tests.search.brute_force import all_dags, as_rows, as_sets, random_score
 
 def test_a_shortlist_is_the_allowed_features_by_falling_correlation():
     data = random_study(70, 40, seed=0)
-    regulators = data.features[::2]
+    regulators = data.features.names[::2]
     index = {name: at for at, name in enumerate(data.features)}
     rules = Constraints(regulators=regulators, forbid=(("2", "5"), ("4", "5"))).rules(70, index)
     lists = shortlist(BIC().bind(data), rules, np.arange(70), no_parents(70), 36)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -13,9 +13,10 @@ from omicdag.analysis.explain.explain import Explanation, explain
 from omicdag.analysis.replicate.cohort import second_cohort
 from omicdag.analysis.replicate.replicate import replicate
 from omicdag.analysis.replicate.replication import Replication
-from omicdag.api.options import Arcs, DesignOptions, tidied
-from omicdag.io.lists import read_pairs
-from omicdag.io.read import read
+from omicdag.api.options import DESIGN, READING
+from omicdag.api.parsing import Arcs, listed_pairs
+from omicdag.api.request import parsed
+from omicdag.api.spelling import public
 from omicdag.model.result import Result
 from omicdag.output.exports import graphs as exports
 from omicdag.output.figure import figure
@@ -109,29 +110,25 @@ class Network:
         """Write every output file. With `data=False`, none holds a sample-level value."""
         storage.save(self.result, Path(folder).expanduser(), data=data)
 
+    @public
     def evaluate(self, truth: Arcs) -> dict[str, Any]:
         """Compare the edges and the ranking with true (source, target) pairs, or a file of them."""
         nodes = self.nodes["name"].tolist()
-        return compare(self.edges, read_pairs(truth, nodes), nodes, self.ranking)
+        return compare(self.edges, listed_pairs(truth, nodes), nodes, self.ranking)
 
+    @public
     def explain(self, a: str, b: str) -> Explanation:
         """Say why two nodes, given by id or display name, have an edge, or why not."""
         return explain(self.result, str(a), str(b))
 
-    def replicate(
-        self,
-        data: object,
-        *,
-        threads: int | None = None,
-        **design: Unpack[DesignOptions],
-    ) -> Replication:
+    @public
+    def replicate(self, data: object, *, threads: int | None = None, **design: Any) -> Replication:
         """Test each edge, and the outcome's model, in a second cohort.
 
         `data` is a `Study` or anything that `read` takes. The options mean what they do in `learn`,
         for this cohort. Those left out follow the first, where this one has the same columns.
         """
-        study = read(data)
-        given = tidied(design, DesignOptions.__optional_keys__, study)
+        study, given = parsed(data, design, (READING, DESIGN))
         hidden = given.pop("hidden", None)
         with thread_pool(threads):
             return replicate(self.result, second_cohort(self.result, study, given, hidden))
@@ -143,6 +140,7 @@ class Network:
         return figure.svg(self.result)
 
 
+@public
 def load(folder: FilePath) -> Network:
     """Read a network that `Network.save` or `omicdag learn` wrote."""
     return Network(storage.load(Path(folder).expanduser()))

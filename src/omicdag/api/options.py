@@ -1,110 +1,100 @@
-"""Options as people give them, turned into settings."""
+"""Every option of reading and learning, declared once. Python and the command line read this."""
 
-from collections.abc import Collection, Iterable, Mapping
-from os import PathLike
-from typing import Any, TypedDict, TypeVar
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
-import pandas as pd
-
-from omicdag.core.constraints import Constraints, Pair
-from omicdag.core.design import Survival
+from omicdag.api import parsing
 from omicdag.core.study import Study
-from omicdag.errors import InputError, examples, suggestion
-from omicdag.io.lists import read_names, read_pairs
+from omicdag.families.scores import SCORES, Score
+from omicdag.methods.base import Method
+from omicdag.methods.catalogue import METHODS
 
-Choice = TypeVar("Choice")
-Names = str | PathLike[str] | Iterable[str]
-Arcs = str | PathLike[str] | pd.DataFrame | Iterable[Pair]
-
-
-class DesignOptions(TypedDict, total=False):
-    """What the sheet's columns mean. None stands for an option's default."""
-
-    adjust: str | Iterable[str] | None
-    categorical: str | Iterable[str] | None
-    numeric: str | Iterable[str] | None
-    average: str | None
-    hidden: int | str | None
-    outcome: str | Survival | None
-    event: object
-    perturbed: str | None
-    transform: str | None
+GROUPS = READING, DESIGN, FEATURES, SEARCH = (
+    "Reading",
+    "The study's design",
+    "Features and prior knowledge",
+    "Search and selection",
+)
 
 
-def one_of(option: str, given: object, choices: Iterable[str]) -> str:
-    """A name among the choices, whatever its letter case, spaces or underscores."""
-    names = list(choices)
-    name = str(given).strip().casefold().replace("_", "-").replace(" ", "-")
-    for choice in names:
-        if name.replace("-", "") == choice.replace("-", ""):
-            return choice
-    raise InputError(
-        f"{option} cannot be {given!r}: it takes {examples(names, 10)}.{suggestion(name, names)}"
-    )
+@dataclass(frozen=True)
+class Option:
+    """One option. Its value goes to the parameter of `read`, or the setting, of the same name.
+
+    Attributes:
+        text: What the command line makes of its words.
+        parse: From what either interface is given to what the setting holds.
+    """
+
+    name: str
+    group: str
+    text: Any
+    help: str
+    parse: Callable[[Any, Study], Any] = lambda given, study: given
 
 
-def chosen(option: str, given: Choice | str, classes: Mapping[str, type[Choice]]) -> Choice:
-    """A method or a score, given as an object, as its class or by name."""
-    if not isinstance(given, str) and isinstance(given, tuple(classes.values())):
-        return given
-    return classes[one_of(option, getattr(given, "name", given), classes)]()
+def _choice(name: str, *choices: str) -> Callable[[Any, Study], str]:
+    return lambda given, _: parsing.one_of(f"--{name}", given, choices)
 
 
-def column_names(given: str | Iterable[str] | None, study: Study) -> tuple[str, ...]:
-    """Names, of which any may be several joined by commas."""
-    names = []
-    for name in map(
-        str, [given] if isinstance(given, str | int) else [] if given is None else given
-    ):
-        names += [name] if name in study.sheet.columns else name.split(",")
-    return tuple(name.strip() for name in names if name.strip())
+# fmt: off
+_ALL = (
+    Option("samples", READING, list[Path], "A sample sheet, joined by id. Repeat it for several."),
+    Option("samples_in", READING, str,
+           "rows or columns; needed only when nothing in the files settles it."),
+    Option("values", READING, str, "counts, continuous or discrete; likewise."),
+    Option("layer", READING, str,
+           "An AnnData layer, a worksheet, or a quantity such as MaxQuant's iBAQ."),
+    Option("labels", READING, Path, "A table of feature ids and the names to show for them."),
 
+    Option("adjust", DESIGN, list[str],
+           "Covariates to remove, such as batch,age. A donor gives the network within donors.",
+           parsing.column_names),
+    Option("categorical", DESIGN, list[str],
+           "Columns to take as categories, whatever they look like.", parsing.column_names),
+    Option("numeric", DESIGN, list[str],
+           "Columns to take as numbers, whatever they look like.", parsing.column_names),
+    Option("average", DESIGN, str,
+           "Average the rows of each value of this column first: the network between donors.",
+           parsing.text),
+    Option("hidden", DESIGN, str,
+           "auto, or how many hidden factors, such as unrecorded batches, to remove; 0 for none.",
+           parsing.hidden),
+    Option("outcome", DESIGN, str, "A column to model as an outcome."),
+    Option("survival", DESIGN, str, "The columns TIME,EVENT of a survival outcome.",
+           parsing.column_names),
+    Option("event", DESIGN, str,
+           "The value that means the event happened, or the class to set against the rest.",
+           parsing.text),
+    Option("strata", DESIGN, str, "A column whose groups each have their own baseline hazard."),
+    Option("perturbed", DESIGN, str,
+           "The column that names the feature knocked out or down in each sample.", parsing.text),
+    Option("transform", DESIGN, str, "auto, or none to take the values exactly as given.",
+           _choice("transform", "auto", "none")),
 
-def tidied(options: Mapping[str, Any], known: Collection[str], study: Study) -> dict[str, Any]:
-    """The options that were given, with those of the design in the form that it takes."""
-    for name in options.keys() - known:
-        raise TypeError(f"There is no option {name!r}.{suggestion(name, known)}")
-    given = {name: value for name, value in options.items() if value is not None}
-    for name in given.keys() & {"adjust", "categorical", "numeric"}:
-        given[name] = column_names(given[name], study)
-    for name in given.keys() & {"event", "average", "perturbed"}:
-        given[name] = str(given[name]) or None
-    if "transform" in given:
-        given["transform"] = one_of("--transform", given["transform"], ["auto", "none"])
-    if "hidden" in given:
-        text = str(given["hidden"]).strip()
-        given["hidden"] = int(text) if text.isdecimal() else one_of("--hidden", text, ["auto", "0"])
-    return given
+    Option("most_variable", FEATURES, int,
+           "Keep only this many features, by variance after adjustment."),
+    Option("features", FEATURES, Path, "A file of the features to use.", parsing.feature_names),
+    Option("regulators", FEATURES, Path, "A file of the features that may be parents of others.",
+           parsing.feature_names),
+    Option("require", FEATURES, Path, "A file of edges that must be present.",
+           parsing.required_arcs),
+    Option("forbid", FEATURES, Path, "A file of edges that must be absent.", parsing.arcs),
 
-
-def constraints_of(
-    study: Study,
-    features: Names | None,
-    regulators: Names | None,
-    require: Arcs | None,
-    forbid: Arcs | None,
-) -> Constraints:
-    """Lists may give a display name for an id. In a list of features it stands for all its ids."""
-    ids: dict[str, list[str]] = {}
-    for feature, label in study.labels.items():
-        ids.setdefault(label, []).append(feature)
-    ids |= {name: [name] for name in (*study.features, *study.sheet.columns)}
-
-    def names(source: Names | None) -> tuple[str, ...] | None:
-        if source is None:
-            return None
-        return tuple(
-            sorted({id_ for name in read_names(source, ids) for id_ in ids.get(name, [name])})
-        )
-
-    def arcs(source: Arcs | None, option: str) -> tuple[Pair, ...]:
-        pairs = [] if source is None else read_pairs(source, ids)
-        for name in (name for pair in pairs for name in pair if option == "--require"):
-            if len(ids.get(name, ())) > 1:
-                raise InputError(f"{option} names {name}, which could be {examples(ids[name])}.")
-        found = {(u, v) for a, b in pairs for u in ids.get(a, [a]) for v in ids.get(b, [b])}
-        return tuple(sorted(found))
-
-    return Constraints(
-        names(features), names(regulators), arcs(require, "--require"), arcs(forbid, "--forbid")
-    )
+    Option("method", SEARCH, str, f"One of {', '.join(METHODS)}. The first is the default.",
+           lambda given, _: parsing.chosen("--method", given, METHODS, Method)),
+    Option("score", SEARCH, str,
+           f"One of {', '.join(SCORES)}. The default follows the method and the data.",
+           lambda given, _: parsing.chosen("--score", given, SCORES, Score)),
+    Option("fdr", SEARCH, float, "The share of false edges to accept. Default: 0.1."),
+    Option("keep_all", SEARCH, bool, "Report all that the method returns."),
+    Option("resamples", SEARCH, int,
+           "How many subsamples to repeat the method on: 20 for consensus, otherwise 0."),
+    Option("max_parents", SEARCH, int, "The most parents that a node may have."),
+    Option("edge_penalty", SEARCH, float, "The cost of an edge in log-score units."),
+    Option("seed", SEARCH, int, "The seed of every random choice. Default: 0."),
+)
+# fmt: on
+OPTIONS = {option.name: option for option in _ALL}

@@ -6,8 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from omicdag.api import learning
-from omicdag.cli.reading import Reading
-from omicdag.cli.request import Request
+from omicdag.cli.request import OptionalOutput, Request, Threads, call_of
 from omicdag.cli.terminal import reporting, say
 from omicdag.errors import counted
 from omicdag.output.store.folder import check_writable
@@ -17,10 +16,10 @@ def check(
     data: Path,
     /,
     *,
-    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    output: OptionalOutput = None,
     no_data: Annotated[bool, Parameter(show=False)] = False,
     scheduler: Annotated[str | None, Parameter(show=False)] = None,
-    reading: Reading = Reading(),
+    threads: Threads = None,
     request: Request = Request(),
 ) -> None:
     """Say what was read and what would be done; learn nothing. Takes every option of learn.
@@ -32,8 +31,8 @@ def check(
     if output is not None:
         check_writable(output.expanduser())
     with reporting():
-        study = reading.read(data)
-        expected = learning.check(study, **request.options(study))
+        study, options = call_of(data, request)
+        expected = learning.check(study, threads=threads, **options)
     score = f" with the {expected.score} score" if expected.score else ""
     minutes = round(expected.seconds / 60)
     time = counted(minutes, "minute") if minutes > 1 else f"{expected.seconds:.0f} s"

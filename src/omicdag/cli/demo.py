@@ -1,21 +1,17 @@
 """`omicdag demo`."""
 
 from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
 
 from omicdag.analysis.simulate.simulate import simulate
 from omicdag.cli.learn import learn
-from omicdag.cli.reading import Reading
-from omicdag.cli.request import Request
+from omicdag.cli.request import Output, Request
 from omicdag.cli.terminal import say
 from omicdag.output.store.folder import check_writable
 
 
 def demo(
     *,
-    output: Annotated[Path, Parameter(name=["--output", "-o"])] = Path("omicdag-demo"),
+    output: Output = Path("omicdag-demo"),
     seed: int = 0,
 ) -> None:
     """Simulate a study with batches and survival, learn it, and score it against the truth.
@@ -34,8 +30,8 @@ def demo(
         f"  omicdag learn {data} --samples {sheet} \\\n"
         f"    --adjust batch --survival time,event -o {output}\n"
     )
-    request = Request(adjust=["batch"], survival="time,event")
-    network = learn(data, output=output, reading=Reading(samples=[sheet]), request=request)
+    request = Request(samples=[sheet], adjust=["batch"], survival="time,event")
+    network = learn(data, output=output, request=request)
 
     found = network.evaluate(files / "truth.tsv")["undirected"]
     true, learned = (set(t["source"][t["target"] == "time"]) for t in (study.truth, network.edges))

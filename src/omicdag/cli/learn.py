@@ -2,14 +2,10 @@
 
 import shutil
 from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
 
 from omicdag.api import learning
 from omicdag.api.network import Network
-from omicdag.cli.reading import Reading
-from omicdag.cli.request import Request
+from omicdag.cli.request import Output, Request, Threads, call_of
 from omicdag.cli.terminal import reporting, say
 from omicdag.errors import examples
 from omicdag.output.store.folder import check_writable
@@ -22,10 +18,10 @@ def learn(
     data: Path,
     /,
     *,
-    output: Annotated[Path, Parameter(name=["--output", "-o"])],
+    output: Output,
     no_data: bool = False,
     scheduler: str | None = None,
-    reading: Reading = Reading(),
+    threads: Threads = None,
     request: Request = Request(),
 ) -> Network:
     """Learn a network, and write it to a folder.
@@ -39,9 +35,9 @@ def learn(
     output = output.expanduser()
     check_writable(output)
     with reporting():
-        study = reading.read(data)
+        study, options = call_of(data, request)
         network = learning.learn(
-            study, scheduler=scheduler, checkpoints=output / CHECKPOINTS, **request.options(study)
+            study, threads=threads, scheduler=scheduler, checkpoints=output / CHECKPOINTS, **options
         )
         network.save(output, data=not no_data)
     shutil.rmtree(output / CHECKPOINTS, ignore_errors=True)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
+from omicdag.api.spelling import on_command_line
 from omicdag.errors import InputError
 from omicdag.version import __version__
 
@@ -38,6 +39,7 @@ def run(arguments: Sequence[str]) -> int:
     )
     for place, (name, purpose) in enumerate(COMMANDS.items()):
         app.command(f"omicdag.cli.{name}:{name}", name=name, help=purpose, sort_key=place)
+    token = on_command_line.set(True)
     try:
         app(arguments, exit_on_error=False, print_error=False)
     except (InputError, CycloptsError) as error:
@@ -46,6 +48,8 @@ def run(arguments: Sequence[str]) -> int:
         return _stop("Error: Out of memory. Try --most-variable, or fewer --threads.", REFUSED)
     except KeyboardInterrupt:
         return _stop("Interrupted. The same command goes on from what was finished.", INTERRUPTED)
+    finally:
+        on_command_line.reset(token)
     return 0
 
 

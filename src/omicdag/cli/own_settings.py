@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 from cyclopts import Group, Parameter
 from docstring_parser import parse
 
-from omicdag.api.options import one_of
+from omicdag.api.parsing import one_of
 from omicdag.core.study import Study
 from omicdag.errors import InputError
 from omicdag.families.scores import SCORES

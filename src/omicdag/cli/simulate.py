@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from omicdag.analysis.simulate import simulate as simulation
-from omicdag.api.options import one_of
+from omicdag.api.parsing import one_of
 from omicdag.cli.terminal import say
 from omicdag.errors import counted
 

@@ -7,6 +7,7 @@ from typing import Literal, Self
 import numpy as np
 
 from omicdag.arrays import Bools, Floats, Ints
+from omicdag.core.nodes import Nodes
 from omicdag.core.regression import TOLERANCE, inverse_spread, project_out, span, sum_of_squares
 
 OutcomeKind = Literal["continuous", "binary", "multinomial", "survival"]
@@ -29,6 +30,11 @@ class Outcome:
     strata: Ints
     classes: tuple[str, ...] = ()
 
+    @property
+    def node(self) -> Nodes:
+        kind = "categorical" if self.classes else self.kind
+        return Nodes.of([self.name], kind=kind, levels=len(self.classes), role="outcome")
+
     def take(self, rows: Ints) -> Self:
         return replace(
             self, values=self.values[rows], events=self.events[rows], strata=self.strata[rows]
@@ -40,18 +46,17 @@ class Dataset:
     """What methods learn from.
 
     Attributes:
+        features: Every node but the outcome.
         values: Features by samples, transformed but with the covariates' effects still in.
             Discrete features hold level codes from zero.
-        levels: The number of levels of each feature, or None for continuous data.
         covariates: Samples by covariate columns, with no intercept.
         factors: Samples by hidden factors.
         perturbed: The feature perturbed in each sample, or -1.
         worth: How much of an independent sample each counts as, in the features' scores.
     """
 
-    features: tuple[str, ...]
+    features: Nodes
     values: Floats
-    levels: Ints | None
     covariates: Floats
     factors: Floats
     perturbed: Ints
@@ -60,20 +65,30 @@ class Dataset:
 
     @classmethod
     def of(cls, values: Floats, levels: Ints | None = None) -> Self:
-        """A bare matrix of features by samples."""
-        features, samples = values.shape
-        names, nothing = tuple(map(str, range(features))), np.empty((samples, 0))
-        matrix = np.ascontiguousarray(values, np.float64)
-        return cls(names, matrix, levels, nothing, nothing, np.full(samples, -1))
+        """A bare matrix of features by samples. Those with levels are categorical."""
+        nothing, matrix = np.empty((values.shape[1], 0)), np.ascontiguousarray(values, np.float64)
+        features = Nodes.with_levels(map(str, range(len(values))), levels)
+        return cls(features, matrix, nothing, nothing, np.full(len(nothing), -1))
 
     @property
     def size(self) -> int:
         return len(self.features)
 
+    @cached_property
+    def nodes(self) -> Nodes:
+        """The features, and then the outcome if there is one."""
+        return self.features + self.outcome.node if self.outcome else self.features
+
+    @cached_property
+    def levels(self) -> Ints | None:
+        """Each feature's number of levels if all are discrete, so that tables of counts apply."""
+        return self.features.levels if self.features.is_discrete.all() and self.size else None
+
     @property
-    def nodes(self) -> tuple[str, ...]:
-        """The names of the features, and then of the outcome if there is one."""
-        return self.features + ((self.outcome.name,) if self.outcome else ())
+    def kind(self) -> Literal["continuous", "discrete", "mixed"]:
+        if self.levels is not None:
+            return "discrete"
+        return "mixed" if self.features.is_discrete.any() else "continuous"
 
     @property
     def samples(self) -> int:
@@ -88,6 +103,17 @@ class Dataset:
             factors=self.factors[rows],
             perturbed=self.perturbed[rows],
             outcome=self.outcome.take(rows) if self.outcome else None,
+        )
+
+    def only(self, features: Ints) -> Self:
+        """The same samples with only these features, numbered as they are given."""
+        place = np.full(self.size + 1, -1)  # The last slot serves samples with no perturbation.
+        place[features] = np.arange(len(features))
+        return replace(
+            self,
+            features=self.features.take(features),
+            values=self.values[features],
+            perturbed=place[self.perturbed],
         )
 
     @cached_property

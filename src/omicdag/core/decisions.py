@@ -1,4 +1,4 @@
-"""The record of every decision made about the data."""
+"""The record of every decision made about the data, and of every step taken."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -7,12 +7,21 @@ from omicdag.errors import counted, examples
 from omicdag.runtime.progress import watcher
 
 
+@dataclass(frozen=True)
+class Statement:
+    """A sentence of the Methods paragraph, without its full stop, and the works that it cites."""
+
+    text: str
+    references: tuple[str, ...] = ()
+
+
 @dataclass
 class Decisions:
     """Sentences for people, and per feature what became of it."""
 
     notes: list[str] = field(default_factory=list)
     shareable_notes: list[str] = field(default_factory=list)
+    statements: list[Statement] = field(default_factory=list)
     dropped: dict[str, str] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)
     transforms: dict[str, list[str]] = field(default_factory=dict)
@@ -25,6 +34,10 @@ class Decisions:
     def note_privately(self, line: str) -> None:
         self.notes.append(line)
         watcher().say(line)
+
+    def state(self, sentence: str, *references: str) -> None:
+        """Record a step for the Methods paragraph, as it is taken. It may name no sample."""
+        self.statements.append(Statement(sentence, references))
 
     def drop(self, features: Iterable[str], reason: str) -> None:
         if names := list(features):

@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from omicdag.arrays import Floats
+from omicdag.core.citations import GEIGER, HECKERMAN, KASZA, SCHWARZ
 from omicdag.core.dataset import Dataset
 from omicdag.core.parents import no_parents
 from omicdag.core.regression import inverse_spread, project_out, span, sum_of_squares
@@ -20,8 +21,19 @@ SAMPLES_TO_SPARE = 300
 
 
 class Score(ABC):
+    """A score is a frozen dataclass of its settings.
+
+    Attributes:
+        kinds: The data that it suits: "continuous", "discrete" or "mixed".
+        description: Its name in a Methods paragraph, which cites the `references`.
+        is_regression: Whether it weighs linear dependence, which hidden factors can confound.
+    """
+
     name: ClassVar[str]
     kinds: ClassVar[tuple[str, ...]]
+    description: ClassVar[str] = "a score of the user's own"
+    references: ClassVar[tuple[str, ...]] = ()
+    is_regression: ClassVar[bool] = True
 
     @abstractmethod
     def bind(self, data: Dataset) -> LocalScore: ...
@@ -32,7 +44,11 @@ class Score(ABC):
 
     def __post_init__(self) -> None:
         for setting, value in vars(self).items():
-            if not isinstance(value, bool | None) and not 0 < value < np.inf:
+            if (
+                isinstance(value, int | float)
+                and not isinstance(value, bool)
+                and not 0 < value < np.inf
+            ):
                 raise InputError(f"The score's {setting} must be above zero, not {value}.")
 
 
@@ -41,6 +57,8 @@ class BIC(Score):
     """The Bayesian information criterion, for continuous or discrete features."""
 
     name = "bic"
+    description = "the Bayesian information criterion"
+    references = (SCHWARZ,)
     kinds = ("continuous", "discrete")
 
     def bind(self, data: Dataset) -> LocalScore:
@@ -59,6 +77,8 @@ class BDeu(Score):
     """
 
     name = "bdeu"
+    description = "the Bayesian Dirichlet equivalent uniform (BDeu) score"
+    references = (HECKERMAN,)
     kinds = ("discrete",)
 
     equivalent_samples: float | None = None
@@ -81,39 +101,43 @@ class BGe(Score):
     """The marginal likelihood of Gaussian features. With covariates it is the residual score.
 
     Attributes:
-        tau: The precision of the prior on slopes.
+        tau: The precision of the prior on slopes: 1, or less where samples are plentiful and
+            features leave little of each other unexplained.
         delta: The degrees of freedom of the prior on residual variances.
         center: Whether each feature has an intercept.
         scale: Whether to divide each feature by its residual SD.
     """
 
     name = "bge"
+    description = "the Bayesian Gaussian equivalent (BGe) score"
+    references = (GEIGER,)
     kinds = ("continuous",)
 
-    tau: float = 1.0
+    tau: float | None = None
     delta: float = 2.0
     center: bool = True
     scale: bool = True
 
     def bind(self, data: Dataset) -> LocalScore:
-        form = bge_form(self.tau, self.delta)
+        form = bge_form(self.tau or 1.0, self.delta)
         if self.center and self.scale:
             return _gaussian(data, data.adjusted, data.dof, form)
         basis = span(data.covariates, data.factors, intercept=self.center)
         values = project_out(data.values, basis) * self.scaling(data)
         return _gaussian(data, values, data.samples - basis.shape[1], form)
 
-    @classmethod
-    def suited_to(cls, data: Dataset) -> Self:
+    def settled(self, data: Dataset) -> Self:
         """Tau is also a guess at the residual variance. Where that is tiny, a tau of 1 adds edges.
 
         With samples to spare, it is the median share of a feature that all the others leave.
         """
+        if self.tau is not None or not self.scale:
+            return replace(self, tau=self.tau or 1.0)
         if data.dof < max(2 * data.size, SAMPLES_TO_SPARE):
-            return cls()
+            return replace(self, tau=1.0)
         gram = data.adjusted @ data.adjusted.T / data.dof + 1e-6 * np.eye(data.size)
         left = np.median(1 / np.linalg.inv(gram).diagonal())
-        return cls(tau=float(f"{np.clip(left, 0.01, 1):.1g}"))
+        return replace(self, tau=float(f"{np.clip(left, 0.01, 1):.1g}"))
 
     def scaling(self, data: Dataset) -> Floats:
         """A column that multiplies the features."""
@@ -134,7 +158,10 @@ class BGeCM(BGe):
     """
 
     name = "bgecm"
+    description = "the BGeCM score, which treats covariates as random effects"
+    references = (KASZA,)
 
+    tau: float = 1.0
     upsilon: float | None = None
 
     def bind(self, data: Dataset) -> GaussianScore:
@@ -170,7 +197,9 @@ class Response(Score):
     """For knock-out screens: which features respond to which perturbations, and through what."""
 
     name = "response"
+    description = "a noisy-OR likelihood of which features respond to each perturbation"
     kinds = ("continuous",)
+    is_regression = False
 
     def bind(self, data: Dataset) -> LocalScore:
         return ResponseScore(data)

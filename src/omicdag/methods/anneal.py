@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from omicdag.core.citations import FRIEDMAN_CANDIDATES, FRIEDMAN_ORDERS
 from omicdag.core.parents import NONE
 from omicdag.methods.base import Fit, Problem
 from omicdag.methods.order_based import OrderBased
@@ -14,6 +15,11 @@ class Anneal(OrderBased):
     """Cools with fresh candidates at each temperature, and reheats while that pays."""
 
     name = "anneal"
+    description = (
+        "A high-scoring network was found by simulated annealing over node orders, with each "
+        "node's parents drawn from an iteratively revised list of candidates"
+    )
+    references = (FRIEDMAN_ORDERS, FRIEDMAN_CANDIDATES)
 
     def fit(self, problem: Problem) -> Fit:
         search, unit = self.search(problem, fewest_entries=1 << 19), hottest(problem.data.dof)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Protocol, Self
 
 import numpy as np
 
@@ -15,7 +15,24 @@ from omicdag.core.dataset import Dataset
 from omicdag.core.parents import NONE, to_arcs
 from omicdag.families.local import LocalScore
 from omicdag.families.outcome.score import OutcomeScore
-from omicdag.families.scores import Score
+from omicdag.families.scores import SCORES, Score
+
+
+class WarmStart(Protocol):
+    """Where a search ended, from which it can go on with much the same data."""
+
+    @property
+    def parents(self) -> Ints:
+        """A likely DAG of the features."""
+
+    @property
+    def log_prior(self) -> float:
+        """What the prior on graphs gives its arcs."""
+
+    def for_new_values(self) -> Self:
+        """The same without what it took from the values, for data that are adjusted otherwise."""
+
+    def without_edges(self) -> Self: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +53,7 @@ class Problem:
     seed: np.random.SeedSequence
     max_parents: int | None = None
     edge_penalty: float | None = None
-    start: Any = None
+    start: WarmStart | None = None
     purpose: Literal["answer", "trial", "subsample"] = "answer"
 
     @cached_property
@@ -75,7 +92,7 @@ class Fit:
     strength: Floats
     notes: tuple[str, ...] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
-    state: Any = None
+    state: WarmStart | None = None
 
     ARRAYS: ClassVar = ("source", "target", "probability", "compelled", "reason", "strength")
 
@@ -119,7 +136,9 @@ class Method(ABC):
     Attributes:
         scores: Its default score for each kind of data; empty if it takes no score.
         resamples: How many resamples it gets by default.
-        finds_hidden: Whether hidden factors are sought by default.
+        description: What it does, as a sentence of a Methods paragraph, citing the `references`.
+        deconfounds: Whether hidden factors are sought by default.
+        smallest_effect: The partial correlation that an edge must exceed to be reported.
         gives_posterior: Whether its probabilities are such that 1 - support estimates an error.
         takes_ranks: Whether features that are not normal become normal scores.
         takes_perturbations: Whether it can use `--perturbed`.
@@ -130,12 +149,19 @@ class Method(ABC):
     name: ClassVar[str]
     scores: ClassVar[Mapping[str, str]] = {"continuous": "bic", "discrete": "bic"}
     resamples: ClassVar[int] = 0
-    finds_hidden: ClassVar[bool] = False
+    description: ClassVar[str] = "The network was found by a method of the user's own"
+    references: ClassVar[tuple[str, ...]] = ()
+    deconfounds: ClassVar[bool] = False
+    smallest_effect: ClassVar[float] = 0.0
     gives_posterior: ClassVar[bool] = False
     takes_ranks: ClassVar[bool] = True
     takes_perturbations: ClassVar[bool] = False
     needs_edge_test: ClassVar[bool] = False
     outcome_is_root: ClassVar[bool] = False
+
+    def default_score(self, data: Dataset) -> Score:
+        """Methods that take no score still get one, to rank the pairs that they pass over."""
+        return SCORES[self.scores.get(data.kind, "bic")]()
 
     def check(self, problem: Problem) -> None:  # noqa: B027
         """Refuse, quickly and before any work, a request that the method cannot honour."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from omicdag.arrays import Ints
+from omicdag.core.citations import SHARMA
 from omicdag.core.constraints import Pair
 from omicdag.core.parents import NONE, from_arcs, sizes, to_arcs
 from omicdag.errors import InputError, counted, suggestion
@@ -49,6 +50,11 @@ class CausNet(Method):
     """
 
     name = "causnet"
+    description = (
+        "The network was found by CausNet, which screens for possible parents and then applies "
+        "dynamic programming"
+    )
+    references = (SHARMA,)
 
     partial: int | None = None
     screen_fdr: float = 0.3
@@ -175,7 +181,7 @@ class CausNet(Method):
 
     def _listed_arcs(self, problem: Problem) -> Ints:
         """The user's arcs that the constraints allow, as a row of sources and one of targets."""
-        index = {name: node for node, name in enumerate(problem.data.nodes)}
+        index = problem.data.nodes.number
         for name in (name for arc in self.possible_parents or () for name in arc):
             if name not in index:
                 raise InputError(

@@ -7,6 +7,7 @@ import numpy as np
 
 from omicdag.arrays import Bools, Ints
 from omicdag.core.arrows import Reason, arrow_reasons
+from omicdag.core.citations import CHOW
 from omicdag.core.parents import NONE, no_parents
 from omicdag.errors import InputError
 from omicdag.families.information.dependence import dependence_of
@@ -24,6 +25,8 @@ class ChowLiu(Method):
     """
 
     name = "chow-liu"
+    description = "The tree of greatest total mutual information was found"
+    references = (CHOW,)
     scores: ClassVar = {}
     needs_edge_test = True
 
@@ -39,7 +42,7 @@ class ChowLiu(Method):
 
     def fit(self, problem: Problem) -> Fit:
         data, dependence = problem.data, dependence_of(problem.data)
-        root = NONE if self.root is None else data.features.index(self.root)
+        root = NONE if self.root is None else data.features.number[self.root]
         # An edge adds its information to the log-likelihood once for each sample.
         samples = data.dof if data.levels is None else data.samples
         parent = spanning_forest(dependence, problem.rules, _penalty(problem) / samples, root)

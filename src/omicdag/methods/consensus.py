@@ -6,6 +6,7 @@ import numpy as np
 
 from omicdag.arrays import Floats, Ints
 from omicdag.core.arrows import Reason, arrow_reasons
+from omicdag.core.citations import FRIEDMAN_CANDIDATES, FRIEDMAN_ORDERS
 from omicdag.core.parents import NONE, keep, to_arcs
 from omicdag.methods.base import Fit, Problem
 from omicdag.methods.order_based import OrderBased
@@ -27,6 +28,11 @@ class Consensus(OrderBased):
     """Averages over networks and, through resampling, over samples."""
 
     name = "consensus"
+    description = (
+        "Edge probabilities were estimated by sampling node orders, with each node's parents "
+        "drawn from an iteratively revised list of candidates"
+    )
+    references = (FRIEDMAN_ORDERS, FRIEDMAN_CANDIDATES)
     resamples = 20
     gives_posterior = True
 
@@ -65,9 +71,9 @@ def _started(search: OrderSearch, problem: Problem) -> int:
         if dof < FEW_SAMPLES:
             search.start_afresh()
             return ROUNDS - 1
-        return 2 if start.prior.has_hubs else 1
+        return 2 if search.had_hubs else 1
     if problem.purpose == "answer" and dof >= MANY_SAMPLES:
-        if not start or slow_rounds(start.belief.parents):
+        if not start or slow_rounds(start.parents):
             improved(search, cooled(search, hottest(dof)), hottest(dof))
         return 1
     return 1 if start else ROUNDS

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from omicdag.arrays import Ints
+from omicdag.core.citations import SILANDER
 from omicdag.core.parents import from_arcs
 from omicdag.errors import InputError, counted
 from omicdag.methods.base import Fit, Method, Problem
@@ -37,6 +38,8 @@ class Exact(Method):
     """
 
     name = "exact"
+    description = "The highest-scoring network was found by dynamic programming"
+    references = (SILANDER,)
     takes_perturbations = True
 
     ties: int = 0

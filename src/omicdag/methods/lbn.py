@@ -8,6 +8,7 @@ import numpy as np
 
 from omicdag.arrays import Bools, Floats
 from omicdag.core.arrows import Reason
+from omicdag.core.citations import LIU
 from omicdag.core.parents import NONE, from_arcs, sizes, to_arcs
 from omicdag.errors import InputError, counted
 from omicdag.families.information.dependence import Dependence, dependence_of
@@ -39,6 +40,11 @@ class LBN(Method):
     """
 
     name = "lbn"
+    description = (
+        "The network was assembled from local Bayesian networks and pruned by conditional "
+        "mutual information"
+    )
+    references = (LIU,)
     takes_ranks = False
     takes_perturbations = True
 

@@ -5,11 +5,14 @@ from dataclasses import replace
 from typing import ClassVar
 
 from omicdag.arrays import Floats, Ints
+from omicdag.core.dataset import Dataset
 from omicdag.errors import InputError
 from omicdag.families.gaussian.score import MOST_PARENTS, GaussianScore
+from omicdag.families.response.deviations import is_screen
+from omicdag.families.scores import Response, Score
 from omicdag.methods.base import Method, Problem
 from omicdag.search.order.candidates import MOST_CANDIDATES
-from omicdag.search.order.rounds import OrderSearch
+from omicdag.search.order.rounds import OrderSearch, SearchState
 from omicdag.search.order.sink import UNCERTAIN, parent_sets
 
 ENTRIES_PER_NODE = 1 << 10
@@ -17,8 +20,12 @@ ENTRIES_PER_NODE = 1 << 10
 
 class OrderBased(Method):
     scores: ClassVar[Mapping[str, str]] = {"continuous": "bge", "discrete": "bdeu"}
-    finds_hidden = True
+    deconfounds = True
+    smallest_effect = 0.1  # With very many samples, slight curvature makes a significant edge.
     takes_perturbations = True
+
+    def default_score(self, data: Dataset) -> Score:
+        return Response() if is_screen(data) else super().default_score(data)
 
     def check(self, problem: Problem) -> None:
         if problem.rules.required_parents.shape[1] > MOST_CANDIDATES:
@@ -33,6 +40,7 @@ class OrderBased(Method):
         entries = max(ENTRIES_PER_NODE * problem.data.size, spare)
         score, rules, most = problem.feature_score, problem.rules, _most(problem, MOST_CANDIDATES)
         penalty, start = problem.edge_penalty, problem.start
+        assert isinstance(start, SearchState | None)
         search = OrderSearch(score, rules, most, penalty, entries, problem.rng, start)
         if problem.purpose == "subsample":
             search.state = replace(search.state, prior=search.state.prior.for_subsample())

@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from omicdag.arrays import Ints
+from omicdag.core.citations import FRIEDMAN_CANDIDATES
 from omicdag.core.parents import NONE, best_first, keep, sizes
 from omicdag.families.local import LocalScore
 from omicdag.methods.base import Fit, Method, Problem
@@ -24,6 +25,8 @@ class SparseCandidate(Method):
     """
 
     name = "sparse-candidate"
+    description = "The network was found by the Sparse Candidate algorithm"
+    references = (FRIEDMAN_CANDIDATES,)
     scores: ClassVar = {"continuous": "bge", "discrete": "bdeu"}
     needs_edge_test = True
 

@@ -9,6 +9,8 @@ import numpy as np
 
 from omicdag.arrays import Bools, Floats, Ints
 from omicdag.core.arrows import Reason
+from omicdag.core.citations import YIN
+from omicdag.core.nodes import Nodes
 from omicdag.core.parents import NONE
 from omicdag.errors import InputError, counted, examples
 from omicdag.families.information.binning import binned
@@ -39,6 +41,8 @@ class TLBSLA(Method):
     """
 
     name = "tlbsla"
+    description = "A tree-like network was grown from a root by mutual information with TL-BSLA"
+    references = (YIN,)
     scores: ClassVar = {}
     needs_edge_test = True
     outcome_is_root = True
@@ -77,7 +81,7 @@ class TLBSLA(Method):
         thresholds = Thresholds(self.ffc, self.ffc_filter, self.ffc_independent)
         growth = Growth(table.bits, table.rules, thresholds, self.release_rejected)
         given = problem.data.outcome.name if problem.data.outcome else self.root
-        root = table.select_root(growth.free) if given is None else table.names.index(given)
+        root = table.select_root(growth.free) if given is None else table.names.number[given]
         trees: dict[int, Bools] = {}
         while root != NONE:
             trees[root] = table.screen(root) & growth.free
@@ -90,9 +94,7 @@ class TLBSLA(Method):
         fit = forest_fit(parent, np.where(required, Reason.CONSTRAINT, Reason.ROOT), information)
         return self._described(fit, table.names, trees, chosen=given is None)
 
-    def _described(
-        self, fit: Fit, names: tuple[str, ...], trees: dict[int, Bools], chosen: bool
-    ) -> Fit:
+    def _described(self, fit: Fit, names: Nodes, trees: dict[int, Bools], chosen: bool) -> Fit:
         roots, notes = [names[root] for root in trees], []
         details: dict[str, Any] = {"roots": roots}
         if roots:

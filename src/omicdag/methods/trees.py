@@ -27,7 +27,7 @@ def check_tree(problem: Problem, method: str, root: str | None) -> None:
         raise InputError(
             f"--root names {root!r}, which is not among the features used.{suggestion(root, names)}"
         )
-    node = names.index(root)
+    node = names.number[root]
     for parent in required[node][required[node] != NONE]:
         raise InputError(
             f"{root} is the root of the {method} tree, so it cannot have the required parent "

@@ -1,7 +1,7 @@
 """What learning yields: plain tables and arrays, with no behaviour of their own."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -49,6 +49,9 @@ COVARIATE_EFFECT_COLUMNS = {
     "effect_high": "float64",
 }
 
+# Tables that only some runs have, each saved as NAME.tsv, and whether it has a row for each sample.
+OPTIONAL_TABLES = {"signals": False, "factors": False, "activities": True}
+
 # Each type of effect, with the value that means "no effect". Cramér's V has no sign.
 EFFECT_TYPES = {
     "standardised_slope": 0.0,
@@ -78,9 +81,12 @@ class Result:
             `hidden_factors` (each with `name`, `variance_share`, `leading_features` and
             `sheet_r2`, the share of its variance that each sheet column explains),
             `search` (what the method says about its answer; its `notes` are sentences),
+            `methods` (the steps taken, each a `text` with its `references`),
+            `edge_test` (whether the edges had to pass a test among all pairs),
             `expected_false_share` (null unless posterior probabilities were resampled),
             `why_empty` (null, or why no edge is reported), `versions` and `inputs` (hashes).
-        model: Named arrays for `explain`, `replicate` and the report. `features` names the rows
+        tables: Those of `OPTIONAL_TABLES` that the run gave rise to.
+        arrays: Named arrays for `explain`, `replicate` and the report. `features` names the rows
             of `adjusted` (features by samples, as the search saw them; level codes if discrete).
     """
 
@@ -90,12 +96,13 @@ class Result:
     nodes: pd.DataFrame
     covariate_effects: pd.DataFrame
     run: dict[str, Any]
-    model: dict[str, Array]
+    arrays: dict[str, Array]
+    tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
 
     @property
     def has_data(self) -> bool:
-        """Whether the model holds sample-level values."""
-        return "adjusted" in self.model
+        """Whether the arrays hold sample-level values."""
+        return "adjusted" in self.arrays
 
 
 def typed_table(types: Mapping[str, str], **columns: Any) -> pd.DataFrame:

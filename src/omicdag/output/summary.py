@@ -1,10 +1,8 @@
 """The answer in plain words."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from omicdag.errors import counted
-from omicdag.methods.catalogue import METHODS
 from omicdag.model.lookup import display_names, outcome_name
 from omicdag.model.result import Result
 from omicdag.wording import in_words, percent
@@ -29,14 +27,9 @@ def summarise(result: Result) -> Summary:
     return Summary(f"{counted(len(edges), 'edge')} among {features}", sentences)
 
 
-def has_edge_test(settings: dict[str, Any]) -> bool:
-    """Whether the edges had to pass the Benjamini-Hochberg procedure."""
-    return METHODS[settings["method"]["name"]].needs_edge_test and not settings["keep_all"]
-
-
 def _error_rate(result: Result) -> str:
     share, settings = result.run["expected_false_share"], result.run["settings"]
-    if share is None and has_edge_test(settings):
+    if share is None and result.run["edge_test"]:
         return (
             f"Each passed a test among all pairs at a false discovery rate of "
             f"{percent(settings['fdr'])}. That shows association, but not that an edge is direct."

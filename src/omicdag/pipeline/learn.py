@@ -8,10 +8,9 @@ import numpy as np
 from omicdag.core.study import Study
 from omicdag.errors import counted
 from omicdag.methods.base import Fit, Problem
-from omicdag.methods.consensus import Consensus
 from omicdag.model.result import Result
 from omicdag.pipeline import tables
-from omicdag.pipeline.deconfound.hidden import fit_with_factors
+from omicdag.pipeline.deconfound.fit import deconfounded_fit
 from omicdag.pipeline.effects.covariates import covariate_effects
 from omicdag.pipeline.effects.features import dag_parents
 from omicdag.pipeline.pairs import pairs_of
@@ -21,7 +20,8 @@ from omicdag.pipeline.record import record_of
 from omicdag.pipeline.resample import Job, average, resample
 from omicdag.pipeline.selection import Selection
 from omicdag.pipeline.settings import Settings
-from omicdag.pipeline.stored_data import model_of
+from omicdag.pipeline.statements import state_arrows, state_search
+from omicdag.pipeline.stored_data import arrays_of
 from omicdag.runtime.executors import Executor
 from omicdag.runtime.progress import watcher
 from omicdag.runtime.threads import thread_pool
@@ -42,7 +42,8 @@ def learn(study: Study, settings: Settings, resources: Resources) -> Result:
         if plan.too_few_samples:
             return _conclude(study, plan, plan.problem, Fit.empty())
         with watcher().task("Searching"):
-            problem, fit = _fit_every_sample(plan)
+            problem, fit = deconfounded_fit(plan)
+        state_search(plan)
         if count := plan.settings.resamples:
             # A fresh copy of the data leaves behind what has been derived from them.
             shared = replace(problem, data=replace(problem.data), start=fit.state)
@@ -50,34 +51,17 @@ def learn(study: Study, settings: Settings, resources: Resources) -> Result:
             fits = resample(job, count, resources.executor or pool, resources.checkpoints)
             mean = average(fits, problem.data.size + 1)
             fit = replace(mean, notes=fit.notes, details=fit.details)
+            plan.prepared.decisions.state(
+                f"The search was repeated on {counted(count, 'subsample')}, and an edge's support "
+                "is its mean probability across them"
+            )
         return _conclude(study, plan, problem, fit)
-
-
-def _fit_every_sample(plan: Plan) -> tuple[Problem, Fit]:
-    """The problem with its hidden factors, and the method's answer to it."""
-    method, problem, hidden = plan.settings.method, plan.problem, plan.settings.hidden
-    if not hidden and not method.finds_hidden:
-        return problem, method.fit(problem)
-    scout, scouted = method, problem
-    if not method.finds_hidden:
-        # The method may honour required edges that the scout cannot, such as an outcome's child.
-        rules = replace(problem.rules, required=problem.rules.required[:0])
-        scout, scouted = Consensus(), replace(problem, rules=rules)
-    data, fit = fit_with_factors(scout, scouted, hidden or 0)
-    if count := data.factors.shape[1]:
-        plan.prepared.decisions.note(f"Adjusting for {counted(count, 'hidden factor')} as well")
-    if data.worth < 1:
-        plan.prepared.decisions.note(
-            f"Faint dependence remains among all the features, so each sample counts as "
-            f"{data.worth:.2g} of an independent one"
-        )
-    problem = replace(problem, data=data)
-    return problem, fit if scout is method else method.fit(problem)
 
 
 def _conclude(study: Study, plan: Plan, problem: Problem, fit: Fit) -> Result:
     data = problem.data
     edges, rejected = Selection(plan, data).split(pairs_of(fit, problem.rules))
+    state_arrows(plan, edges)
     ranking, parents = ranking_of(fit, plan), dag_parents(edges, data.size)
     ends = np.sort(edges[["source", "target"]].to_numpy(np.int64), axis=1)
     beside_outcome = ends[ends[:, 1] == data.size, 0]
@@ -88,5 +72,5 @@ def _conclude(study: Study, plan: Plan, problem: Problem, fit: Fit) -> Result:
         nodes=tables.node_table(study, plan, data, parents),
         covariate_effects=covariate_effects(plan.prepared, data, problem.score, parents),
         run=record_of(study, plan, data, fit, edges),
-        model=model_of(plan.prepared, data, beside_outcome),
+        arrays=arrays_of(plan.prepared, data, beside_outcome),
     )

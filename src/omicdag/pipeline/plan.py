@@ -7,11 +7,11 @@ import numpy as np
 
 from omicdag.core.constraints import Constraints, Rules
 from omicdag.core.decisions import Decisions
+from omicdag.core.nodes import Nodes
 from omicdag.core.parents import sizes
 from omicdag.core.study import Study
 from omicdag.errors import InputError, counted, examples, suggestion
-from omicdag.families.response.deviations import is_screen
-from omicdag.families.scores import BIC, SCORES, BGe, Response, Score
+from omicdag.families.scores import SCORES, Score
 from omicdag.methods.base import Problem
 from omicdag.pipeline.settings import Settings
 from omicdag.prepare.prepare import Prepared, prepare
@@ -91,14 +91,12 @@ def _unmatched(option: str, names: tuple[str, ...] | None, study: Study) -> list
 
 
 def _score(settings: Settings, prepared: Prepared) -> Score:
-    """Methods that take no score still get one, to rank the pairs that they pass over."""
-    kind = "discrete" if prepared.kind == "discrete" else "continuous"
-    if settings.score is None and settings.method.finds_hidden and is_screen(prepared.data):
-        prepared.decisions.note("Only perturbations move the features, so the score is response")
-        return Response()
-    score = settings.score or SCORES[settings.method.scores.get(kind, BIC.name)]()
-    if settings.score is None and settings.method.finds_hidden and kind == "continuous":
-        score = BGe.suited_to(prepared.data)
+    kind = prepared.data.kind
+    score = settings.score or settings.method.default_score(prepared.data)
+    if settings.score is None and not score.is_regression:
+        prepared.decisions.note(
+            f"Only perturbations move the features, so the score is {score.name}"
+        )
     if kind not in score.kinds:
         fitting = " or ".join(name for name, other in SCORES.items() if kind in other.kinds)
         raise InputError(
@@ -115,17 +113,15 @@ def _hidden(settings: Settings, prepared: Prepared, score: Score) -> int | Liter
             raise InputError("--hidden needs continuous features. Declare batches with --adjust.")
         return 0
     if hidden is None:
-        return "auto" if settings.method.finds_hidden and not isinstance(score, Response) else 0
+        return "auto" if settings.method.deconfounds and score.is_regression else 0
     most = min(data.dof // SAMPLES_PER_FACTOR, data.size // 2)
     if hidden != "auto" and hidden > most:
         raise InputError(f"--hidden is {hidden}, but these data can support at most {most}.")
     return hidden
 
 
-def _rules(
-    constraints: Constraints, nodes: tuple[str, ...], features: int, decisions: Decisions
-) -> Rules:
-    index = {name: at for at, name in enumerate(nodes)}
+def _rules(constraints: Constraints, nodes: Nodes, features: int, decisions: Decisions) -> Rules:
+    index = dict(nodes.number)
     index |= {alias: index[twin] for alias, twin in decisions.aliases.items() if twin in index}
     rules = constraints.rules(features, index)
     if not rules.regulators.any():
@@ -135,7 +131,7 @@ def _rules(
     return rules
 
 
-def _check_required(rules: Rules, settings: Settings, nodes: tuple[str, ...]) -> None:
+def _check_required(rules: Rules, settings: Settings, nodes: Nodes) -> None:
     if (rules.required[:, 0] == rules.outcome).any() and not settings.method.outcome_is_root:
         raise InputError(f"--require gives the outcome {nodes[-1]} a child, but it can have none.")
     counts = sizes(rules.required_parents)

@@ -2,6 +2,7 @@
 
 import json
 import platform
+from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
@@ -40,6 +41,8 @@ def record_of(study: Study, plan: Plan, data: Dataset, fit: Fit, edges: pd.DataF
         and {"name": outcome.name, "kind": outcome.kind, "summary": summary(outcome)},
         "notes": prepared.decisions.notes,
         "shareable_notes": prepared.decisions.shareable_notes,
+        "methods": [] if plan.too_few_samples else list(map(asdict, prepared.decisions.statements)),
+        "edge_test": settings.method.needs_edge_test and not settings.keep_all,
         "hidden_factors": _described_factors(plan, data.factors),
         "search": {**fit.details, "notes": fit.notes},
         "expected_false_share": (

@@ -6,15 +6,14 @@ import numpy as np
 import pandas as pd
 
 from omicdag.arrays import Bools, Floats
+from omicdag.core.citations import BENJAMINI
 from omicdag.core.dataset import Dataset
 from omicdag.core.significance import discoveries
-from omicdag.families.scores import Response
 from omicdag.pipeline.effects.edges import edge_effects
 from omicdag.pipeline.pairs import MAJORITY, with_dag
 from omicdag.pipeline.plan import Plan
+from omicdag.wording import percent
 
-# With very many samples, slight curvature is enough to make a significant edge.
-SMALLEST_PARTIAL_CORRELATION = 0.1
 LEVEL = 0.05
 
 
@@ -36,12 +35,15 @@ class Selection:
             while settings.method.needs_edge_test and len(failed := self._failing(edges)):
                 why_not[failed] = "not significant among all pairs, at --fdr"
                 edges = self._estimated(pairs[why_not == ""])
+            if settings.method.needs_edge_test:
+                self._state_test()
             optional = ~edges["assumed"]
             why_not[edges.index[optional & self._negligible(edges)]] = "a negligible effect"
             left = edges[optional & (why_not[edges.index] == "")]
             for _, group in left.groupby(self._has_outcome(left)):
                 beyond = group.index[~within_rate(group["support"].to_numpy(), settings.fdr)]
                 why_not[beyond] = "it would raise the share of false edges above --fdr"
+        self._state_cut()
         if settings.max_parents is not None:  # An average of networks can pass their limit.
             arrows = edges[edges["directed"] & (why_not[edges.index] == "")]
             surplus = arrows.groupby("target").cumcount() >= settings.max_parents
@@ -55,8 +57,43 @@ class Selection:
         if self.data.levels is not None:
             # In many small groups, the score mistakes what a group shares for dependence.
             return np.asarray(among & self.data.groups.any() & (edges["p_value"] > LEVEL))
-        regressed = settings.method.finds_hidden and not isinstance(settings.score, Response)
-        return np.asarray(regressed & (edges["size"] <= SMALLEST_PARTIAL_CORRELATION))
+        smallest = settings.method.smallest_effect
+        if not smallest or not self.plan.problem.score.is_regression:
+            return np.zeros(len(edges), bool)
+        self._state(
+            f"Edges between features with an absolute partial correlation of {smallest} or less "
+            "were left out"
+        )
+        return np.asarray(edges["size"] <= smallest)
+
+    def _state(self, sentence: str, *references: str) -> None:
+        self.plan.prepared.decisions.state(sentence, *references)
+
+    def _state_test(self) -> None:
+        self._state(
+            "Each edge was tested given its target's other parents, and kept if significant among "
+            f"all possible pairs by the Benjamini–Hochberg procedure at {self._rate}",
+            BENJAMINI,
+        )
+
+    def _state_cut(self) -> None:
+        settings, limited = self.plan.settings, "the mean of 1 − support"
+        if settings.method.gives_posterior:
+            limited = f"the expected share of false edges ({limited})"
+        if not settings.resamples:
+            self._state("No resampling was done, so the share of false edges was not estimated")
+        elif settings.keep_all:
+            self._state("Every edge with support of at least 0.5 was reported")
+        else:
+            self._state(
+                "Edges with support of at least 0.5 were reported, best first, while "
+                f"{limited} stayed within {self._rate}"
+            )
+
+    @property
+    def _rate(self) -> str:
+        apart = ", separately for the outcome's edges" if self.data.outcome else ""
+        return percent(self.plan.settings.fdr) + apart
 
     def _has_outcome(self, pairs: pd.DataFrame) -> Bools:
         return np.asarray((pairs[["source", "target"]] == self.data.size).any(axis=1))

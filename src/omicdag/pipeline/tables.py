@@ -67,7 +67,7 @@ def node_table(study: Study, plan: Plan, data: Dataset, parents: Ints) -> pd.Dat
         variances = sum_of_squares(project_out(plan.prepared.plain, data.basis)) / max(data.dof, 1)
         unexplained = np.sqrt(variances) * residual_sds(data, parents)
         spread = dict(zip(data.features, unexplained, strict=True))
-    names = [*sorted({*data.features, *decisions.dropped}), *data.nodes[data.size :]]
+    names = [*sorted({*data.features, *decisions.dropped}), *data.nodes.names[data.size :]]
     outcome = data.outcome and data.outcome.name
     return typed_table(
         NODE_COLUMNS,
@@ -82,6 +82,6 @@ def node_table(study: Study, plan: Plan, data: Dataset, parents: Ints) -> pd.Dat
 
 
 def _named(types: dict[str, str], table: pd.DataFrame, plan: Plan) -> pd.DataFrame:
-    names = np.array(plan.problem.data.nodes, object)
+    names = np.array(plan.problem.data.nodes.names, object)
     ends = {end: names[table[end].to_numpy(np.int64)] for end in ("source", "target")}
     return typed_table(types, **{name: table[name] for name in types} | ends)

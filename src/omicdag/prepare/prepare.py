@@ -1,5 +1,6 @@
 """From a study as read to a data set that methods can trust."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from omicdag.core.constraints import Constraints
 from omicdag.core.dataset import Dataset
 from omicdag.core.decisions import Decisions
 from omicdag.core.design import Design
+from omicdag.core.nodes import Nodes
 from omicdag.core.regression import span, standardised
 from omicdag.core.study import Kind, Study
 from omicdag.errors import InputError, counted
@@ -29,8 +31,16 @@ from omicdag.prepare.values.features import Features
 from omicdag.prepare.values.kinds import recognise
 from omicdag.prepare.values.levels import encoded, name_levels, strata
 from omicdag.prepare.values.normality import normalise
+from omicdag.wording import in_words
 
 DEPTH = "log depth"
+_STEPS = {
+    "log2(count / depth + 1)": "Counts were divided by size factors and log-transformed",
+    "log2": "The values of {} were log-transformed",
+    "gaps filled": "Missing values were imputed in {}",
+    "samples rescaled": "Samples were rescaled to even out their noise",
+    "normal scores": "Rank-based normal scores were taken of {} that failed a normality check",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,8 +125,24 @@ def prepare(
     elif design.transform == "none":
         matrix = covariates.matrix(standardise=False)
     factors = np.empty((len(sheet), 0))
-    data = Dataset(tuple(features.names), values, levels, matrix, factors, perturbed, outcome)
+    nodes = Nodes.with_levels(features.names, levels)
+    data = Dataset(nodes, values, matrix, factors, perturbed, outcome)
+    _state_steps(features, design)
     return Prepared(data, features.values, level_names, kind, design, covariates, sheet, decisions)
+
+
+def _state_steps(features: Features, design: Design) -> None:
+    decisions = features.decisions
+    steps = Counter(step for name in features.names for step in decisions.transforms.get(name, ()))
+    for step, sentence in _STEPS.items():
+        if steps[step]:
+            decisions.state(sentence.format(counted(steps[step], "feature")))
+    if design.average:
+        decisions.state(f"Rows with the same {design.average} were averaged first")
+    if design.adjust:
+        decisions.state(f"The features were adjusted for {in_words(design.adjust)}")
+    if design.perturbed:
+        decisions.state("Perturbations were modelled as interventions on their target features")
 
 
 def _cut(

@@ -13,7 +13,7 @@ from omicdag.core.dataset import Dataset
 from omicdag.families.information.dependence import dependence_of
 from omicdag.model.result import Result
 from omicdag.pipeline.effects.features import feature_effects
-from omicdag.pipeline.effects.outcome import outcome_effects, restricted
+from omicdag.pipeline.effects.outcome import outcome_effects
 from omicdag.pipeline.stored_data import dataset_of, level_names_of
 from omicdag.wording import p_text
 
@@ -68,7 +68,7 @@ def factor_names(result: Result) -> list[str]:
 
 def adjustments(result: Result, *, hidden: bool) -> list[str]:
     """The names of the covariates, and of the hidden factors if those count."""
-    covariates = list(dict.fromkeys(result.model["covariates"].tolist()))
+    covariates = list(dict.fromkeys(result.arrays["covariates"].tolist()))
     return covariates + factor_names(result) if hidden else covariates
 
 
@@ -84,7 +84,7 @@ class StoredPairs:
 
     @cached_property
     def index(self) -> dict[str, int]:
-        return {name: at for at, name in enumerate(self.data.nodes)}
+        return self.data.nodes.number
 
     def has_outcome(self, *names: str) -> bool:
         return any(self.index[name] == self.data.size for name in names)
@@ -105,7 +105,7 @@ class StoredPairs:
         if with_outcome:
             if data.levels is None:
                 data = replace(
-                    data, values=self.result.model["sample_unranked"][rows].astype(float)
+                    data, values=self.result.arrays["sample_unranked"][rows].astype(float)
                 )
             levels = level_names_of(self.result)
             table = outcome_effects(data, own, [levels[row] for row in rows] if levels else ())
@@ -123,11 +123,8 @@ class StoredPairs:
 
     def _only(self, rows: Ints, removing: Sequence[str]) -> Dataset:
         data = self.data
-        place = np.full(data.size + 1, -1)  # The last slot serves samples with no perturbation.
-        place[rows] = np.arange(len(rows))
         return replace(
-            restricted(data, rows),
-            covariates=data.covariates[:, np.isin(self.result.model["covariates"], removing)],
+            data.only(rows),
+            covariates=data.covariates[:, np.isin(self.result.arrays["covariates"], removing)],
             factors=data.factors[:, np.isin(factor_names(self.result), removing)],
-            perturbed=place[data.perturbed],
         )

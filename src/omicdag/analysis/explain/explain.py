@@ -180,7 +180,7 @@ def _no_edge(result: Result, a: str, b: str) -> Explanation:
 def _barred(result: Result, a: str, b: str) -> list[str]:
     """Why each direction that the user's constraints rule out is ruled out."""
     settings, labels = result.run["settings"], display_names(result)
-    features, outcome = result.model["features"].tolist(), outcome_name(result)
+    features, outcome = result.arrays["features"].tolist(), outcome_name(result)
     index = {name: at for at, name in enumerate([*features, outcome or ""])}
     index |= {name: index[twin] for name, twin in result.nodes[["name", "alias_of"]].values if twin}
     forbid = tuple((source, target) for source, target in settings["forbid"])
@@ -209,7 +209,7 @@ def _table(result: Result, stages: list[Association]) -> list[str]:
         lines.append(f"  {heading}: {stage}")
         before.update(new)
     if stages[0].effect_type == "odds_ratio":
-        classes = result.model["outcome_classes"].tolist()
+        classes = result.arrays["outcome_classes"].tolist()
         numbered = in_words([f"{number} is {name}" for number, name in enumerate(classes, 1)])
         odds = f"Odds are of {classes[1]} against {classes[0]}."
         lines.append(odds if len(classes) == 2 else f"Class {numbered}.")

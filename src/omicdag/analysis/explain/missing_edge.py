@@ -118,7 +118,7 @@ class MissingEdge:
                     continue
                 left = self.measure.between(self.a, self.b, [twin])
                 if self._explains(self.adjusted, left):
-                    name, scale = self._labels, "V =" if "levels" in self.result.model else "|r| ="
+                    name, scale = self._labels, "V =" if "levels" in self.result.arrays else "|r| ="
                     share = "has the edge" if joined else f"took support {support:.2f} for an edge"
                     sentence = (
                         f"{name[twin]} is nearly the same as {name[one]} ({scale} "

@@ -74,11 +74,11 @@ def second_cohort(
         count = counted(data.factors.shape[1], "hidden factor")
         decisions.note(f"Found {count} in this cohort, without reference to the first's edges")
 
-    row_of = {name: row for row, name in enumerate(data.features)}
+    row_of = data.features.number
     rows = {name: row_of[here] for name, here in ids.items() if here in row_of}
     absent = {
         name: prepared.decisions.dropped.get(ids.get(name, ""), "not measured")
-        for name in result.model["features"].tolist()
+        for name in result.arrays["features"].tolist()
         if name not in rows
     }
     return Cohort(prepared, data, rows, stand_ins, absent, tuple(decisions.notes))
@@ -88,7 +88,7 @@ def _matched(
     result: Result, study: Study, decisions: Decisions
 ) -> tuple[dict[str, str], dict[str, str]]:
     """Each feature's id here, by id, unique display name or twin; and the twins that were used."""
-    labels, features = display_names(result), result.model["features"].tolist()
+    labels, features = display_names(result), result.arrays["features"].tolist()
     here, there = Counter(study.labels.values()), Counter(labels.values())
     known = {label: name for name, label in study.labels.items() if here[label] == 1}
     known |= {name: name for name in study.features}
@@ -180,7 +180,7 @@ def _check_comparable(result: Result, prepared: Prepared, decisions: Decisions) 
             f"The network's outcome is {outcome['kind']}, but {data.outcome.name} is "
             f"{data.outcome.kind}. Check --outcome, --survival, --categorical and --numeric."
         )
-    if shared := sorted(set(prepared.sheet.index) & set(result.model.get("sample_ids", ()))):
+    if shared := sorted(set(prepared.sheet.index) & set(result.arrays.get("sample_ids", ()))):
         decisions.note(
             f"The first cohort also has {counted(len(shared), 'sample id')} of this one. "
             "If those are the same samples, this is no independent test",
@@ -192,7 +192,7 @@ def _same_classes(result: Result, outcome: Outcome | None, decisions: Decisions)
     """Number the classes as the first cohort did, so that odds are of the same thing."""
     if outcome is None or not outcome.classes:
         return outcome
-    first = tuple(result.model["outcome_classes"].tolist())
+    first = tuple(result.arrays["outcome_classes"].tolist())
     code_of = {name.casefold(): code for code, name in enumerate(first)}
     codes = [code_of.get(name.casefold()) for name in outcome.classes]
     if len(first) == len(codes) == 2 and None in codes:

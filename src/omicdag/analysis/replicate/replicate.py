@@ -82,7 +82,7 @@ class _Tests:
         unsigned = set(cohort.stand_ins)  # A twin may be a negative multiple.
         if cohort.data.outcome and len(cohort.data.outcome.classes) > 2:
             unsigned.add(result.run["outcome"]["name"])
-        for name, levels in zip(result.model["features"], level_names_of(result), strict=False):
+        for name, levels in zip(result.arrays["features"], level_names_of(result), strict=False):
             here = cohort.prepared.level_names[cohort.rows[name]] if name in cohort.rows else ()
             if len(levels) != 2 or levels != here:
                 unsigned.add(name)
@@ -117,7 +117,7 @@ def _prediction(result: Result, cohort: Cohort) -> Prediction | None:
     outcome, prepared = cohort.data.outcome, cohort.prepared
     if outcome is None:
         return None
-    predictor = Predictor.of(result.model)
+    predictor = Predictor.of(result.arrays)
     parents = dict.fromkeys(predictor.names[predictor.is_feature].tolist())
     names = [name for name in parents if name in cohort.rows and name not in cohort.stand_ins]
     features = feature_columns(prepared, np.array([cohort.rows[name] for name in names], np.int64))

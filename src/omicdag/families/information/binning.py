@@ -7,6 +7,7 @@ import pandas as pd
 
 from omicdag.arrays import Floats
 from omicdag.core.dataset import Dataset
+from omicdag.core.nodes import Nodes
 from omicdag.core.regression import project_out, span, standardised
 
 
@@ -18,20 +19,15 @@ def binned(data: Dataset, bins: int) -> Dataset:
     table = data
     if data.levels is None:
         table = Dataset.of(equal_frequency(data.adjusted, bins), np.full(data.size, bins))
-    if data.outcome is None:
-        return replace(table, features=data.features)
-    codes, levels = data.outcome.values[None, :], len(data.outcome.classes)
-    if data.outcome.kind == "continuous":
-        adjusted = standardised(project_out(codes, span(data.covariates)))
-        codes, levels = equal_frequency(adjusted, bins), bins
-    assert table.levels is not None
-    return replace(
-        table,
-        features=(*data.features, data.outcome.name),
-        values=np.vstack([table.values, codes]),
-        levels=np.append(table.levels, levels),
-        outcome=None,
-    )
+    values, levels = table.values, table.features.levels
+    if data.outcome:
+        codes, count = data.outcome.values[None, :], len(data.outcome.classes)
+        if data.outcome.kind == "continuous":
+            adjusted = standardised(project_out(codes, span(data.covariates)))
+            codes, count = equal_frequency(adjusted, bins), bins
+        values, levels = np.vstack([values, codes]), np.append(levels, count)
+    nodes = Nodes.with_levels(data.nodes, levels)
+    return replace(table, features=nodes, values=values, outcome=None)
 
 
 def equal_frequency(rows: Floats, bins: int) -> Floats:

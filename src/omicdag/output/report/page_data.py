@@ -94,14 +94,14 @@ def _overview(excerpt: Excerpt, layout: Layout, number: dict[str, int]) -> dict[
 def _values(result: Result, number: dict[str, int]) -> dict[str, Any] | None:
     """One byte for each connected feature and sample. The outcome's values are never included."""
     connected = {*result.edges["source"], *result.edges["target"]} - {outcome_name(result)}
-    features = result.model["features"].tolist()
+    features = result.arrays["features"].tolist()
     levels = level_names_of(result)
     rows = [row for row, name in enumerate(features) if name in connected]
     if discrete := bool(levels):
         rows = [row for row in rows if len(levels[row]) <= _MOST_LEVELS]
     if not rows:
         return None
-    adjusted = result.model["adjusted"]
+    adjusted = result.arrays["adjusted"]
     most = min(_MOST_COUNTED if discrete else _MOST_POINTS, _MOST_VALUES // len(rows))
     # Seeded by the exact values, which the page lacks, so a reader cannot undo the shuffle.
     seed = int.from_bytes(hashlib.sha256(adjusted[rows[:20]].tobytes()).digest())

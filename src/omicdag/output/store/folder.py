@@ -16,9 +16,10 @@ from pathlib import Path
 from typing import Any
 
 from omicdag.errors import InputError, examples
+from omicdag.model.result import OPTIONAL_TABLES
 
 FORMAT = "omicdag result"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RECORD = "run.json"
 FILES = (
     "edges.tsv",
@@ -26,6 +27,7 @@ FILES = (
     "near_misses.tsv",
     "nodes.tsv",
     "covariate_effects.tsv",
+    *(f"{name}.tsv" for name in OPTIONAL_TABLES),
     "model.npz",
     "report.html",
     "network.svg",

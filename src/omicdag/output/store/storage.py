@@ -14,6 +14,7 @@ from omicdag.model.result import (
     EDGE_COLUMNS,
     NEAR_MISS_COLUMNS,
     NODE_COLUMNS,
+    OPTIONAL_TABLES,
     RANKING_COLUMNS,
     Result,
 )
@@ -32,6 +33,7 @@ from omicdag.output.store.folder import (
     read_record,
     replacing,
 )
+from omicdag.output.store.migration import migrated
 from omicdag.output.store.tsv import read_tsv, write_tsv
 
 _RANKING_DIGITS = 9  # more than elsewhere, so that rounding seldom turns an order into a tie
@@ -46,7 +48,9 @@ def save(result: Result, folder: str | os.PathLike[str], *, data: bool = True) -
     if not data:
         result = _without_samples(result)
     try:
-        with replacing(Path(folder), result.run) as draft:
+        with replacing(
+            Path(folder), result.run | {"table_columns": _column_types(result)}
+        ) as draft:
             _write_result(result, draft)
             _write_shareable(result, draft)
     except OSError as error:
@@ -67,12 +71,21 @@ def _without_samples(result: Result) -> Result:
     return replace(
         result,
         run={**result.run, "notes": result.run["shareable_notes"]},
-        model={
+        tables={name: rows for name, rows in result.tables.items() if not OPTIONAL_TABLES[name]},
+        arrays={
             name: array
-            for name, array in result.model.items()
+            for name, array in result.arrays.items()
             if name != "adjusted" and not name.startswith("sample_")
         },
     )
+
+
+def _column_types(result: Result) -> dict[str, dict[str, str]]:
+    types = {"b": "bool", "i": "int64", "f": "float64"}
+    return {
+        name: {column: types.get(table[column].dtype.kind, "str") for column in table.columns}
+        for name, table in result.tables.items()
+    }
 
 
 def _write_result(result: Result, draft: Path) -> None:
@@ -82,10 +95,12 @@ def _write_result(result: Result, draft: Path) -> None:
     write_tsv(result.nodes, draft / "nodes.tsv")
     if len(result.covariate_effects):
         write_tsv(result.covariate_effects, draft / "covariate_effects.tsv")
+    for name, table in result.tables.items():
+        write_tsv(table, draft / f"{name}.tsv")
     # NumPy would pickle an array of Python strings.
     arrays = {
         name: array.astype(str) if array.dtype == object else array
-        for name, array in result.model.items()
+        for name, array in result.arrays.items()
     }
     np.savez(draft / "model.npz", **arrays)  # type: ignore[arg-type]
 
@@ -107,7 +122,8 @@ def _read_result(folder: Path) -> Result:
             f"{folder} is not an omicdag result: {reason}. Give the folder that `learn` wrote."
         )
     checksums = run.pop("files")
-    del run["format"], run["format_version"]
+    version, types = run.pop("format_version"), run.pop("table_columns", {})
+    del run["format"]
 
     def intact(name: str) -> Path:
         path = locate(folder, name)
@@ -123,12 +139,14 @@ def _read_result(folder: Path) -> Result:
     else:
         effects = pd.DataFrame(columns=list(COVARIATE_EFFECT_COLUMNS))
         effects = effects.astype(COVARIATE_EFFECT_COLUMNS)
-    return Result(
+    result = Result(
         edges=read_tsv(intact("edges.tsv"), EDGE_COLUMNS),
         ranking=read_tsv(intact("ranking.tsv"), RANKING_COLUMNS),
         near_misses=read_tsv(intact("near_misses.tsv"), NEAR_MISS_COLUMNS),
         nodes=read_tsv(intact("nodes.tsv"), NODE_COLUMNS),
         covariate_effects=effects,
         run=run,
-        model=model,
+        arrays=model,
+        tables={name: read_tsv(intact(f"{name}.tsv"), types[name]) for name in types},
     )
+    return migrated(result, version)

@@ -8,14 +8,13 @@ import numpy as np
 
 from omicdag.arrays import Floats
 from omicdag.core.dataset import Dataset
-from omicdag.core.parents import NONE, no_parents, sizes
+from omicdag.core.parents import NONE, sizes
 from omicdag.core.regression import inverse_spread, project_out, span, sum_of_squares
 from omicdag.families.gaussian.elimination import less_parents
 from omicdag.families.gaussian.score import GaussianScore, bic_form
-from omicdag.methods.base import Fit, Method, Problem
+from omicdag.methods.base import Fit, Method, Problem, WarmStart
 from omicdag.pipeline.deconfound.batches import as_batches
 from omicdag.pipeline.plan import SAMPLES_PER_FACTOR
-from omicdag.search.order.candidates import Belief
 
 MOST_PASSES = 5
 STEPS_PER_PASS = 5
@@ -56,7 +55,7 @@ class FactorModel:
         for _ in range(steps):
             model = replace(model, data=replace(self.problem.data, factors=model._factors(count)))
         # Other factors make other features similar.
-        return model._starting(similar=None).searched("trial")
+        return model._starting(self._state.for_new_values()).searched("trial")
 
     def searched(self, purpose: Literal["trial", "answer"]) -> "FactorModel":
         problem = replace(self.problem, data=self.data, start=self.fit.state, purpose=purpose)
@@ -64,15 +63,19 @@ class FactorModel:
 
     def without_edges(self) -> "FactorModel":
         """Its factors will be the principal components. The search keeps its order."""
-        empty = Belief.certain(no_parents(self.data.size))
-        return replace(self._starting(belief=empty), data=self.problem.data)
+        return replace(self._starting(self._state.without_edges()), data=self.problem.data)
 
-    def _starting(self, **changes: object) -> "FactorModel":
-        return replace(self, fit=replace(self.fit, state=replace(self.fit.state, **changes)))
+    def _starting(self, state: WarmStart) -> "FactorModel":
+        return replace(self, fit=replace(self.fit, state=state))
+
+    @property
+    def _state(self) -> WarmStart:
+        assert self.fit.state is not None
+        return self.fit.state
 
     @property
     def mean_parents(self) -> float:
-        return float(sizes(self.fit.state.belief.parents).mean())
+        return float(sizes(self._state.parents).mean())
 
     def settled(self, count: int | None = None) -> "FactorModel":
         """Refit until this many factors, or those that stand clear of noise, stop changing."""
@@ -96,11 +99,10 @@ class FactorModel:
     @cached_property
     def evidence(self) -> float:
         """Laplace's approximation to the log posterior, up to a constant."""
-        dof, state = self.problem.data.dof, self.fit.state
+        dof, state = self.problem.data.dof, self._state
         basis = span(self.data.factors, intercept=False)
         variances = np.maximum(sum_of_squares(project_out(self._residuals, basis)) / dof, 1e-9)
-        sources = state.belief.parents[state.belief.parents != NONE]
-        edges = (state.prior.of(sources) - 1 - np.log(dof) / 2).sum()
+        edges = state.log_prior - sizes(state.parents).sum() * (1 + np.log(dof) / 2)
         loadings = self._residuals @ basis / np.sqrt(variances)[:, None]
         squares = np.square(loadings @ np.linalg.eigh(loadings.T @ loadings)[1]).T
         if self.in_batches:
@@ -113,7 +115,7 @@ class FactorModel:
     @cached_property
     def _residuals(self) -> Floats:
         """Slopes are estimated beside the factors, but the residuals keep the factors' share."""
-        data, values, parents = self.data, self.problem.data.adjusted, self.fit.state.belief.parents
+        data, values, parents = self.data, self.problem.data.adjusted, self._state.parents
         cleaned = project_out(values, data.basis) if self.count else values
         score = GaussianScore(cleaned, data.dof, bic_form(data.dof), data.perturbed)
         nodes, parents = np.arange(data.size), np.ascontiguousarray(parents)

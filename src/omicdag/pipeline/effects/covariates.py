@@ -1,5 +1,7 @@
 """The declared covariates' effects on each feature, in the input's units or their log."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
@@ -36,7 +38,7 @@ def covariate_effects(
     effects, margins = effects[:, shown], (stdtrit(freedom, 0.975) * errors)[:, shown]
     return typed_table(
         COVARIATE_EFFECT_COLUMNS,
-        feature=np.repeat(np.array(data.features, object), len(shown)),
+        feature=np.repeat(np.array(data.features.names, object), len(shown)),
         covariate=np.tile(names[shown], data.size),
         effect=effects.ravel(),
         effect_low=(effects - margins).ravel(),
@@ -73,9 +75,7 @@ def _posterior(
     prepared: Prepared, data: Dataset, score: BGeCM, parents: Ints
 ) -> tuple[Floats, Floats, Floats]:
     """Direct effects, given each feature's parents: the marginal posterior, a t distribution."""
-    plain = Dataset(
-        data.features, prepared.plain, None, data.covariates, data.factors, data.perturbed
-    )
+    plain = replace(data, values=prepared.plain)
     values, covariates, dof = score.model(plain)
     upsilon, width = score.upsilon or 1.0, covariates.shape[1]
     effects, errors = np.empty((2, data.size, width))

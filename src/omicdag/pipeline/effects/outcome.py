@@ -17,16 +17,6 @@ COLUMNS = ["effect", "effect_low", "effect_high", "p_value", "size", "effect_typ
 _TYPES = {"continuous": "standardised_slope", "survival": "hazard_ratio"}
 
 
-def restricted(data: Dataset, features: Ints) -> Dataset:
-    """The same samples with only these features, which is all that an outcome's model needs."""
-    return replace(
-        data,
-        features=tuple(data.features[f] for f in features),
-        values=data.values[features],
-        levels=None if data.levels is None else data.levels[features],
-    )
-
-
 def outcome_effects(
     data: Dataset, parents: Ints, level_names: Sequence[Sequence[str]] = ()
 ) -> pd.DataFrame:
@@ -38,7 +28,7 @@ def outcome_effects(
     assert data.outcome is not None
     if not len(parents):
         return pd.DataFrame(columns=COLUMNS)
-    score, own = OutcomeScore(restricted(data, parents)), np.arange(len(parents))
+    score, own = OutcomeScore(data.only(parents)), np.arange(len(parents))
     fitted = score.estimates(own)
     without = keep(np.tile(own, (len(own), 1)), ~np.eye(len(own), dtype=bool))
     loss = score.log_likelihood(own[None, :]) - score.log_likelihood(without)

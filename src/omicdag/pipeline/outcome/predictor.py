@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from omicdag.arrays import Array, Bools, Floats, Ints
+from omicdag.core.dataset import Dataset
 from omicdag.core.parents import NONE
 from omicdag.core.regression import project_out, span, standardised
 from omicdag.families.outcome.score import OutcomeScore
@@ -98,8 +99,7 @@ def _coefficients(prepared: Prepared, columns: Sequence[Column], held: Floats) -
         return np.empty((classes, 0))
     blocks = [_rows(column)[bool(column.levels) :] for column in columns]
     rows = np.vstack(blocks)
-    names = tuple(map(str, range(len(rows))))
-    data = replace(prepared.data, features=names, values=rows, levels=None, covariates=held)
+    data = replace(Dataset.of(rows), covariates=held, outcome=prepared.data.outcome)
     fitted = OutcomeScore(data).estimates(np.arange(len(rows)))
     slopes = fitted.coefficients[:, fitted.columns != NONE] / rows.std(axis=1, ddof=1).clip(1e-12)
     parts = np.split(slopes, np.cumsum([len(block) for block in blocks])[:-1], axis=1)

@@ -1,13 +1,14 @@
 """Order search in rounds: choose candidates, tabulate their families, move the order, repeat."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from omicdag.arrays import Floats, Ints
 from omicdag.core.constraints import Rules
 from omicdag.core.dag import depths
-from omicdag.core.parents import to_arcs
+from omicdag.core.parents import no_parents, to_arcs
 from omicdag.families.local import LocalScore
 from omicdag.search.order.candidates import Belief, CandidateChooser
 from omicdag.search.order.chain import OrderChain
@@ -18,10 +19,26 @@ from omicdag.search.order.tables import build_tables
 
 @dataclass(frozen=True, eq=False)
 class SearchState:
+    """A `WarmStart` for the searches over orders."""
+
     belief: Belief
     positions: Floats
     prior: EdgePrior
     similar: Ints | None
+
+    @property
+    def parents(self) -> Ints:
+        return self.belief.parents
+
+    @property
+    def log_prior(self) -> float:
+        return float(self.prior.of(self.parents).sum())
+
+    def for_new_values(self) -> Self:
+        return replace(self, similar=None)
+
+    def without_edges(self) -> Self:
+        return replace(self, belief=Belief.certain(no_parents(len(self.positions))))
 
 
 class OrderSearch:
@@ -47,6 +64,7 @@ class OrderSearch:
         similar = start.similar if start else None
         self._chooser = CandidateChooser(score, rules, most_parents, entries, similar)
         self.continues = start is not None
+        self.had_hubs = start is not None and start.prior.has_hubs
         self.state = start or self._first_state(EdgePrior.initial(rules, penalty))
 
     def start_afresh(self) -> None:

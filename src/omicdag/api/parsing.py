@@ -1,0 +1,91 @@
+"""The values of options as people give them, turned into settings."""
+
+from collections.abc import Collection, Iterable, Mapping
+from os import PathLike
+from typing import Any
+
+import pandas as pd
+
+from omicdag.core.constraints import Pair
+from omicdag.core.study import Study
+from omicdag.errors import InputError, examples, suggestion
+from omicdag.io.lists import read_names, read_pairs
+
+Names = str | PathLike[str] | Iterable[str]
+Arcs = str | PathLike[str] | pd.DataFrame | Iterable[Pair]
+
+
+def one_of(option: str, given: object, choices: Iterable[str]) -> str:
+    """A name among the choices, whatever its letter case, spaces or underscores."""
+    names = list(choices)
+    name = str(given).strip().casefold().replace("_", "-").replace(" ", "-")
+    for choice in names:
+        if name.replace("-", "") == choice.replace("-", ""):
+            return choice
+    raise InputError(
+        f"{option} cannot be {given!r}: it takes {examples(names, 10)}.{suggestion(name, names)}"
+    )
+
+
+def chosen(option: str, given: Any, classes: Mapping[str, Any], base: type) -> Any:
+    """A method or a score, given as an object, as its class or by name."""
+    if isinstance(given, type) and issubclass(given, base):
+        return given()
+    return given if isinstance(given, base) else classes[one_of(option, given, classes)]()
+
+
+def column_names(given: str | Iterable[str] | None, study: Study) -> tuple[str, ...]:
+    """Names, of which any may be several joined by commas."""
+    names = []
+    for name in map(
+        str, [given] if isinstance(given, str | int) else [] if given is None else given
+    ):
+        names += [name] if name in study.sheet.columns else name.split(",")
+    return tuple(name.strip() for name in names if name.strip())
+
+
+def text(given: object, study: Study) -> str | None:
+    return str(given) or None
+
+
+def hidden(given: object, study: Study) -> int | str:
+    word = str(given).strip()
+    return int(word) if word.isdecimal() else one_of("--hidden", word, ["auto", "0"])
+
+
+def feature_names(given: Names, study: Study) -> tuple[str, ...]:
+    """A display name stands for all its ids."""
+    ids = _ids_by_name(study)
+    return tuple(sorted({id_ for name in read_names(given, ids) for id_ in ids.get(name, [name])}))
+
+
+def arcs(given: Arcs, study: Study) -> tuple[Pair, ...]:
+    ids = _ids_by_name(study)
+    pairs = listed_pairs(given, ids)
+    return tuple(
+        sorted({(u, v) for a, b in pairs for u in ids.get(a, [a]) for v in ids.get(b, [b])})
+    )
+
+
+def required_arcs(given: Arcs, study: Study) -> tuple[Pair, ...]:
+    ids = _ids_by_name(study)
+    pairs = listed_pairs(given, ids)
+    for name in (name for pair in pairs for name in pair if len(ids.get(name, ())) > 1):
+        raise InputError(f"--require names {name}, which could be {examples(ids[name])}.")
+    return tuple(sorted({(ids.get(a, [a])[0], ids.get(b, [b])[0]) for a, b in pairs}))
+
+
+def listed_pairs(given: Any, known: Collection[str]) -> list[Pair]:
+    """The arcs of a file, a table, a list, a networkx graph or a network."""
+    if hasattr(given, "dag") and not isinstance(given, pd.DataFrame):
+        given = given.dag()
+    if hasattr(given, "is_directed"):
+        return [(str(source), str(target)) for source, target in given.edges()]
+    return read_pairs(given, known)
+
+
+def _ids_by_name(study: Study) -> dict[str, list[str]]:
+    ids: dict[str, list[str]] = {}
+    for feature, label in study.labels.items():
+        ids.setdefault(label, []).append(feature)
+    return ids | {name: [name] for name in (*study.features, *study.sheet.columns)}
