@@ -22,6 +22,7 @@ EDGE_DEFAULTS = {
     "assumed": False,
     "in_dag": True,
     "note": "",
+    "alternatives": "",
 }
 
 
@@ -55,9 +56,26 @@ def make_result(edges, *, isolated=(), labels=None, outcome=None, samples=60, **
     for row in edges:
         if outcome not in (row["source"], row["target"]):
             adjusted[row_of[row["target"]]] += row["effect"] * adjusted[row_of[row["source"]]]
-    nodes = [(n, (labels or {}).get(n, n), "feature", 0.75, "log", "", "") for n in features]
+    nodes = [
+        (
+            n,
+            (labels or {}).get(n, n),
+            "feature",
+            0.75,
+            "log",
+            "",
+            "",
+            "",
+            "continuous",
+            np.nan,
+            samples,
+        )
+        for n in features
+    ]
     if outcome:
-        nodes.append((outcome, outcome, "outcome", np.nan, "", "", ""))
+        nodes.append(
+            (outcome, outcome, "outcome", np.nan, "", "", "", "", "survival", np.nan, samples)
+        )
     return schema.Result(
         edges=table(edges, schema.EDGE_COLUMNS),
         ranking=table([(e["source"], e["target"], 0.5) for e in edges], schema.RANKING_COLUMNS),

@@ -38,7 +38,13 @@ def test_graphml_has_typed_attributes_and_an_interaction(tmp_path):
     assert graph["ESR1"]["GATA3"]["support"] == 0.75
     assert graph["MDM2"]["time"]["interaction"] == "positive"
     assert graph["GATA3"]["time"]["interaction"] == "negative"
-    assert graph.nodes["time"] == {"name": "time", "label": "time", "role": "outcome"}
+    assert graph.nodes["time"] == {
+        "name": "time",
+        "label": "time",
+        "role": "outcome",
+        "kind": "survival",
+        "samples": 60,
+    }
 
 
 def test_graphml_keeps_awkward_names(tmp_path):

@@ -70,9 +70,9 @@ def test_edges_file_is_exactly_as_documented(tmp_path):
     save(make_result([edge("=A", 'b"\t', support=2 / 3, effect=-0.0, p_value=np.nan)]), tmp_path)
     assert (tmp_path / "edges.tsv").read_bytes() == (
         b"source\ttarget\tdirected\tsupport\tdirection_support\teffect\teffect_type\teffect_low\t"
-        b"effect_high\tp_value\tarrow_reason\tassumed\tin_dag\tnote\n"
+        b"effect_high\tp_value\tarrow_reason\tassumed\tin_dag\tnote\talternatives\n"
         b'\'=A\t"b""\t"\ttrue\t0.666667\t0.8\t0\tstandardised_slope\t0.25\t0.75\t\tcollider\t'
-        b"false\ttrue\t\n"
+        b"false\ttrue\t\t\n"
     )
 
 
@@ -232,7 +232,7 @@ def test_a_result_saved_in_format_1_opens_whole(tmp_path):
         written = pd.read_csv(FORMAT_1 / f"{name}.tsv", sep="\t", keep_default_na=False)
         loaded = getattr(network, name)
         assert len(written)
-        assert (list(loaded), len(loaded)) == (list(written), len(written))
+        assert (list(loaded)[: written.shape[1]], len(loaded)) == (list(written), len(written))
         assert loaded.iloc[:, 0].tolist() == written.iloc[:, 0].tolist()
 
     edge = pd.read_csv(FORMAT_1 / "edges.tsv", sep="\t").query("target == 'time'").iloc[0]

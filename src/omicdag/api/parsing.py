@@ -1,13 +1,13 @@
 """The values of options as people give them, turned into settings."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from os import PathLike
 from typing import Any
 
 import pandas as pd
 
 from omicdag.core.constraints import Pair
-from omicdag.core.study import Study
+from omicdag.core.study import Study, per_table
 from omicdag.errors import InputError, examples, suggestion
 from omicdag.io.lists import read_names, read_pairs
 
@@ -51,6 +51,34 @@ def text(given: object, study: Study) -> str | None:
 def hidden(given: object, study: Study) -> int | str:
     word = str(given).strip()
     return int(word) if word.isdecimal() else one_of("--hidden", word, ["auto", "0"])
+
+
+def whole(given: object, study: Study) -> object:
+    """Anything else is left for the setting to refuse."""
+    return int(given) if isinstance(given, str) and given.strip().isdecimal() else given
+
+
+def for_tables(option: str, parse: Callable[[Any, Study], Any]) -> Callable[[Any, Study], Any]:
+    """The parser of an option that can name tables. It gives a mapping if the study names any."""
+
+    def parsed(given: Any, study: Study) -> Any:
+        values = per_table(option, given, study.tables or [""]).items()
+        named = {name: parse(value, study) for name, value in values if value is not None}
+        return named if study.tables else named.get("")
+
+    return parsed
+
+
+def conditions(given: Any, study: Study) -> tuple[tuple[str, str], ...]:
+    """Pairs of a column and a value, from a mapping or from texts such as er=positive."""
+    if isinstance(given, Mapping):
+        listed = {c: v if isinstance(v, list | tuple | set) else [v] for c, v in given.items()}
+        return tuple(sorted((str(c), str(v)) for c, values in listed.items() for v in values))
+    parts = [str(item).partition("=") for item in ([given] if isinstance(given, str) else given)]
+    for column, sign, value in parts:
+        if not (column and sign and value):
+            raise InputError(f"--where takes COLUMN=VALUE, not {column + sign + value!r}.")
+    return tuple(sorted((column.strip(), value.strip()) for column, _, value in parts))
 
 
 def feature_names(given: Names, study: Study) -> tuple[str, ...]:

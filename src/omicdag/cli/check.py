@@ -1,6 +1,5 @@
 """`omicdag check`."""
 
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -13,7 +12,7 @@ from omicdag.output.store.folder import check_writable
 
 
 def check(
-    data: Path,
+    data: list[str],
     /,
     *,
     output: OptionalOutput = None,
@@ -25,7 +24,7 @@ def check(
     """Say what was read and what would be done; learn nothing. Takes every option of learn.
 
     Args:
-        data: A table of measurements, or a folder of HTSeq counts.
+        data: A table of measurements or a folder of them; or several, each as NAME=PATH.
         output: A folder to check for whether it could take the result.
     """
     if output is not None:

@@ -31,7 +31,7 @@ def demo(
         f"    --adjust batch --survival time,event -o {output}\n"
     )
     request = Request(samples=[sheet], adjust=["batch"], survival="time,event")
-    network = learn(data, output=output, request=request)
+    network = learn([str(data)], output=output, request=request)
 
     found = network.evaluate(files / "truth.tsv")["undirected"]
     true, learned = (set(t["source"][t["target"] == "time"]) for t in (study.truth, network.edges))

@@ -15,7 +15,7 @@ CHECKPOINTS = ".omicdag-checkpoints"
 
 
 def learn(
-    data: Path,
+    data: list[str],
     /,
     *,
     output: Output,
@@ -27,7 +27,7 @@ def learn(
     """Learn a network, and write it to a folder.
 
     Args:
-        data: A table of measurements, or a folder of HTSeq counts.
+        data: A table of measurements or a folder of them; or several, each as NAME=PATH.
         output: The folder for the result. An earlier result there is replaced.
         no_data: Leave sample-level values out of every output.
         scheduler: The address of a Dask scheduler, to spread the resamples over its workers.

@@ -14,7 +14,7 @@ from omicdag.output.store.tsv import write_tsv
 
 def replicate(
     folder: Path,
-    data: Path,
+    data: list[str],
     /,
     *,
     output: OptionalOutput = None,

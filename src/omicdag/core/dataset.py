@@ -1,6 +1,7 @@
 """A study made ready for learning: complete, numeric and in a canonical order."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
 
@@ -53,6 +54,8 @@ class Dataset:
         factors: Samples by hidden factors.
         perturbed: The feature perturbed in each sample, or -1.
         worth: How much of an independent sample each counts as, in the features' scores.
+        measured: For each table that lacks some of the samples, which ones it has. Its values for
+            the others are placeholders.
     """
 
     features: Nodes
@@ -62,6 +65,7 @@ class Dataset:
     perturbed: Ints
     outcome: Outcome | None = None
     worth: float = 1.0
+    measured: Mapping[str, Bools] = field(default_factory=dict)
 
     @classmethod
     def of(cls, values: Floats, levels: Ints | None = None) -> Self:
@@ -103,6 +107,9 @@ class Dataset:
             factors=self.factors[rows],
             perturbed=self.perturbed[rows],
             outcome=self.outcome.take(rows) if self.outcome else None,
+            measured={
+                name: has[rows] for name, has in self.measured.items() if not has[rows].all()
+            },
         )
 
     def only(self, features: Ints) -> Self:
@@ -127,10 +134,34 @@ class Dataset:
         return self.samples - int(self.basis.shape[1])
 
     @cached_property
+    def parts(self) -> list[tuple[Ints, Self]]:
+        """The features in groups, each with the data in which their parents are to be judged.
+
+        A node is explained in the samples that its own table has, whatever the other tables have.
+        """
+        partial = [name for name in self.features.tables if name in self.measured]
+        parts = [
+            (self.features.tables[name], self.take(np.flatnonzero(self.measured[name])))
+            for name in partial
+        ]
+        whole = np.flatnonzero(~np.isin(self.features.table, partial))
+        return [(whole, self), *parts] if len(whole) else parts
+
+    @cached_property
     def adjusted(self) -> Floats:
         """Residuals on `basis`, each with a sum of squares of `dof`, or all zero if constant."""
-        residuals = project_out(self.values, self.basis)
-        residuals[sum_of_squares(residuals) <= TOLERANCE**2 * sum_of_squares(self.values)] = 0
+        return self.residuals(self.values, np.arange(self.size))
+
+    def residuals(self, rows: Floats, owners: Ints) -> Floats:
+        """The same for any rows that belong to these features. They are zero where not measured."""
+        residuals = project_out(rows, self.basis)
+        for name, has in self.measured.items():
+            own = np.flatnonzero(self.features.table[owners] == name)
+            residuals[own] = 0
+            if has.any():
+                basis = span(self.basis[has], intercept=False)
+                residuals[np.ix_(own, has)] = project_out(rows[np.ix_(own, has)], basis)
+        residuals[sum_of_squares(residuals) <= TOLERANCE**2 * sum_of_squares(rows)] = 0
         residuals *= inverse_spread(residuals, self.dof)
         return residuals
 

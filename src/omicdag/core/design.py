@@ -1,7 +1,7 @@
 """What the sample sheet's columns mean, and how the values are to be prepared."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,14 @@ class Design:
     categorical: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()
     average: str | None = None
+    where: tuple[tuple[str, str], ...] = ()
+    nodes: tuple[str, ...] = ()
     outcome: str | Survival | None = None
     event: str | None = None
     perturbed: str | None = None
-    transform: Literal["auto", "none"] = "auto"
-    most_variable: int | None = None
+    # With named tables, each of these is a mapping from some of their names.
+    transform: Any = "auto"
+    most_variable: Any = None
 
     @property
     def outcome_columns(self) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from omicdag.core.study import Study
+from omicdag.core.study import Study, per_table
 from omicdag.errors import InputError
 from omicdag.io.files import FilePath, digests
 from omicdag.io.formats.annotated import is_anndata, read_anndata
@@ -16,6 +16,7 @@ from omicdag.io.formats.catalogue import read_file
 from omicdag.io.formats.frames import read_array, read_frame
 from omicdag.io.formats.htseq import read_htseq_folder
 from omicdag.io.lists import read_labels
+from omicdag.io.named import check_names, joined
 from omicdag.io.options import AXES, KINDS, ReadOptions, choice
 from omicdag.io.sheets.joining import join_sheets
 from omicdag.io.sheets.sheet import Sheet, SheetSource, read_sheet
@@ -23,21 +24,24 @@ from omicdag.io.tables.vocabulary import plain
 
 _SAMPLE_ID_HEADERS = ("sample", "sampleid")
 
+PerTable = str | Sequence[str] | Mapping[str, str] | None
+
 
 def read(
     data: object,
     *,
     samples: SheetSource | Sequence[SheetSource] | None = None,
-    samples_in: str | None = None,
-    values: str | None = None,
-    layer: str | None = None,
+    samples_in: PerTable = None,
+    values: PerTable = None,
+    layer: PerTable = None,
     labels: FilePath | Mapping[Any, Any] | None = None,
 ) -> Study:
     """Read a study. Nothing that is passed in is changed.
 
     Args:
         data: A file, a folder of HTSeq counts, a DataFrame, a dense or sparse array, an AnnData,
-            or a `Study` to add to.
+            or a `Study` to add to. A mapping of names to any of those gives named tables; the
+            next options but one can then be mappings too.
         samples: One or more sample sheets, as files or DataFrames, to be joined by id.
         samples_in: "rows" or "columns". In memory the default is rows; a file is asked to show it.
         values: "counts", "continuous" or "discrete".
@@ -47,6 +51,26 @@ def read(
     Raises:
         InputError: If the input cannot be read, or could be read in more than one way.
     """
+    tables: Mapping[str, object] = {"": data}
+    if isinstance(data, Mapping):
+        check_names(list(tables := data))
+    axes = per_table("--samples-in", samples_in, tables)
+    kinds, layers = per_table("--values", values, tables), per_table("--layer", layer, tables)
+    studies = {
+        name: _read_table(table, samples, axes[name], kinds[name], layers[name], labels)
+        for name, table in tables.items()
+    }
+    return joined(studies) if isinstance(data, Mapping) else studies[""]
+
+
+def _read_table(
+    data: object,
+    samples: SheetSource | Sequence[SheetSource] | None,
+    samples_in: str | None,
+    values: str | None,
+    layer: str | None,
+    labels: FilePath | Mapping[Any, Any] | None,
+) -> Study:
     request = ReadOptions(
         choice("--samples-in", samples_in, AXES), choice("--values", values, KINDS), layer
     )

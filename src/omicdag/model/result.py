@@ -24,6 +24,7 @@ EDGE_COLUMNS = {
     "assumed": "bool",  # required by the user
     "in_dag": "bool",  # source -> target is an arc of the representative DAG
     "note": "str",
+    "alternatives": "str",  # near-copies that could stand for an end, joined by ;
 }
 RANKING_COLUMNS = {"source": "str", "target": "str", "score": "float64"}
 NEAR_MISS_COLUMNS = {
@@ -40,6 +41,10 @@ NODE_COLUMNS = {
     "transform": "str",
     "dropped": "str",  # the reason, or empty
     "alias_of": "str",  # the twin that was kept, or empty
+    "table": "str",  # empty for the one table of a study that names none
+    "kind": "str",  # continuous, ordered, categorical or survival; empty if dropped
+    "tier": "float64",  # from 1, or empty
+    "samples": "float64",  # how many the node was measured in
 }
 COVARIATE_EFFECT_COLUMNS = {
     "feature": "str",

@@ -47,6 +47,8 @@ def _absorb(digest: "hashlib._Hash", value: object) -> None:
         digest.update(np.ascontiguousarray(value).reshape(-1).data)
     elif is_dataclass(value):
         _absorb(digest, (type(value).__name__, *(getattr(value, f.name) for f in fields(value))))
+    elif isinstance(value, dict):
+        _absorb(digest, tuple(value.items()))
     elif isinstance(value, tuple):
         for item in (len(value), *value):
             _absorb(digest, item)

@@ -9,7 +9,7 @@ from omicdag.core.constraints import Constraints, Rules
 from omicdag.core.decisions import Decisions
 from omicdag.core.nodes import Nodes
 from omicdag.core.parents import sizes
-from omicdag.core.study import Study
+from omicdag.core.study import Study, per_table
 from omicdag.errors import InputError, counted, examples, suggestion
 from omicdag.families.scores import SCORES, Score
 from omicdag.methods.base import Problem
@@ -45,12 +45,7 @@ def make_plan(study: Study, settings: Settings) -> Plan:
     method, constraints = settings.method, settings.constraints
     lists = {"--features": constraints.features, "--regulators": constraints.regulators}
     unmatched = {option: _unmatched(option, names, study) for option, names in lists.items()}
-    wanted = settings.design.most_variable or len(constraints.features or study.features)
-    if min(wanted, len(study.features)) > MOST_FEATURES:
-        raise InputError(
-            f"A network can have at most {MOST_FEATURES:,} features, and the data have "
-            f"{len(study.features):,}. Choose some with --most-variable or --features."
-        )
+    _refuse_too_many(study, settings)
     preparation_seed, search_seed = np.random.SeedSequence(settings.seed).spawn(2)
     rng = np.random.default_rng(preparation_seed)
     prepared = prepare(study, settings.design, constraints, rng, ranks=method.takes_ranks)
@@ -77,6 +72,18 @@ def make_plan(study: Study, settings: Settings) -> Plan:
     method.check(problem)
     decisions.note(f"Using {counted(data.size, 'feature')} and {counted(data.samples, 'sample')}")
     return Plan(prepared, settings, problem)
+
+
+def _refuse_too_many(study: Study, settings: Settings) -> None:
+    widths = {name: len(study.features[table.columns]) for name, table in study.tables.items()}
+    widths = widths or {"": len(study.features)}
+    most = per_table("--most-variable", settings.design.most_variable, widths)
+    wanted = sum(min(width, most[name] or width) for name, width in widths.items())
+    if min(wanted, len(settings.constraints.features or study.features)) > MOST_FEATURES:
+        raise InputError(
+            f"A network can have at most {MOST_FEATURES:,} features, and the data have "
+            f"{len(study.features):,}. Choose some with --most-variable or --features."
+        )
 
 
 def _unmatched(option: str, names: tuple[str, ...] | None, study: Study) -> list[str]:

@@ -1,7 +1,7 @@
 """Everything on which a result depends, apart from the data."""
 
 import math
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from numbers import Real
 from typing import Any, Literal
 
@@ -39,8 +39,9 @@ class Settings:
                 check_whole(self, setting, 0, most)
         if self.hidden not in (None, "auto"):
             check_whole(self, "hidden", 0)
-        if self.design.most_variable is not None:
-            check_whole(self.design, "most_variable", 1)
+        most = self.design.most_variable
+        for count in most.values() if isinstance(most, dict) else [most] * (most is not None):
+            check_whole(replace(self.design, most_variable=count), "most_variable", 1)
         if not isinstance(self.fdr, Real) or not 0 < self.fdr <= 1:
             raise InputError(f"--fdr must be a share above 0 and at most 1, not {self.fdr!r}.")
         penalty = self.edge_penalty or 0

@@ -6,6 +6,7 @@ import pandas as pd
 from omicdag.arrays import Ints
 from omicdag.core.arrows import Reason
 from omicdag.core.dataset import Dataset
+from omicdag.core.nodes import FREE
 from omicdag.core.regression import project_out, sum_of_squares
 from omicdag.core.study import Study
 from omicdag.model.result import (
@@ -26,7 +27,7 @@ WORTH_LISTING = 0.05
 
 def edge_table(edges: pd.DataFrame, plan: Plan) -> pd.DataFrame:
     reasons = np.array(["" if reason == Reason.NONE else reason.name.lower() for reason in Reason])
-    edges = edges.assign(arrow_reason=reasons[edges["reason"].to_numpy(np.int64)])
+    edges = edges.assign(alternatives="", arrow_reason=reasons[edges["reason"].to_numpy(np.int64)])
     # Many edges have full support, and among those the clearest come first.
     rounded = edges["support"].round(6)
     edges = edges.iloc[np.lexsort((-edges["size"].astype(float).round(5), -rounded))]
@@ -68,12 +69,24 @@ def node_table(study: Study, plan: Plan, data: Dataset, parents: Ints) -> pd.Dat
         unexplained = np.sqrt(variances) * residual_sds(data, parents)
         spread = dict(zip(data.features, unexplained, strict=True))
     names = [*sorted({*data.features, *decisions.dropped}), *data.nodes.names[data.size :]]
-    outcome = data.outcome and data.outcome.name
+    nodes = data.nodes
+    at = np.array(
+        [nodes.number.get(name, -1) for name in names]
+    )  # The last slot is for the dropped.
+    table_of = {
+        f: name for name, table in study.tables.items() for f in study.features[table.columns]
+    }
+    table_of |= dict(zip(nodes, nodes.table.tolist(), strict=True))
+    counts = {name: int(has.sum()) for name, has in data.measured.items()}
     return typed_table(
         NODE_COLUMNS,
         name=np.array(names, object),
         label=np.array([study.labels.get(name, name) for name in names], object),
-        role=["outcome" if name == outcome else "feature" for name in names],
+        role=np.append(nodes.role, "feature")[at],
+        table=[table_of.get(name, "") for name in names],
+        kind=np.append(nodes.kind, "")[at],
+        tier=np.append(np.where(nodes.tier == FREE, np.nan, nodes.tier + 1), np.nan)[at],
+        samples=np.append([counts.get(name, data.samples) for name in nodes.table], np.nan)[at],
         residual_sd=[spread.get(name, np.nan) for name in names],
         transform=[", ".join(decisions.transforms.get(name, ())) for name in names],
         dropped=[decisions.dropped.get(name, "") for name in names],

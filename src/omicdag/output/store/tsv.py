@@ -19,7 +19,10 @@ def write_tsv(table: pd.DataFrame, path: Path, *, digits: int = 6) -> None:
 
 
 def read_tsv(path: Path, types: Mapping[str, str]) -> pd.DataFrame:
-    """Read the columns named in `types` from a file that `write_tsv` wrote."""
+    """Read the columns named in `types` from a file that `write_tsv` wrote.
+
+    Those that an earlier format lacks are empty.
+    """
     table = pd.read_csv(
         path,
         sep="\t",
@@ -28,7 +31,9 @@ def read_tsv(path: Path, types: Mapping[str, str]) -> pd.DataFrame:
         na_values={name: [""] for name, kind in types.items() if kind == "float64"},
     )
     for name, kind in types.items():
-        if kind == "str":
+        if name not in table:
+            table[name] = pd.Series("" if kind == "str" else None, table.index, kind)
+        elif kind == "str":
             texts = {cell: _text(cell) for cell in table[name].unique()}
             table[name] = table[name].map(texts).astype("str")
     return table[list(types)]
