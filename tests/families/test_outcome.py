@@ -8,6 +8,7 @@ from sksurv.linear_model import CoxPHSurvivalAnalysis
 from sksurv.util import Surv
 
 from omicdag.core.dataset import Dataset, Outcome
+from omicdag.core.nodes import Nodes
 from omicdag.core.parents import NONE, no_parents
 from omicdag.families.outcome.score import LOGISTIC_RIDGE, OutcomeScore
 
@@ -138,3 +139,18 @@ def test_affinity_points_to_the_missing_parent(kind):
     score, node = scored(x, kind, y, events=rng.random(300) < 0.8), np.array([30])
     assert score.affinity(node, no_parents(1), slice(None)).argmax() == 4
     assert score.affinity(node, np.array([[4]]), slice(None)).argmax() == 9
+
+
+def test_mixed_parents_match_least_squares_on_their_own_codings():
+    rng = np.random.default_rng(0)
+    number, dose, group = rng.normal(size=80), rng.integers(0, 3, 80), rng.integers(0, 3, 80)
+    y = number + dose - (group == 1) + rng.normal(size=80)
+    nodes = Nodes.of("abc", kind=["continuous", "ordered", "categorical"], levels=[0, 3, 3])
+    outcome = Outcome("y", "continuous", y, np.zeros(80, bool), np.zeros(80, int))
+    data = replace(Dataset.of(np.array([number, dose, group])), features=nodes, outcome=outcome)
+    design = np.column_stack(
+        [np.ones(80), number / number.std(ddof=1), dose, group == 1, group == 2]
+    )
+    expected = np.linalg.lstsq(design, y / y.std(ddof=1), rcond=None)[0]
+    fitted = OutcomeScore(data).estimates(np.arange(3))
+    assert fitted.coefficients[0, 1:] == pytest.approx(expected[1:], abs=1e-5)

@@ -7,7 +7,7 @@ import numpy as np
 from omicdag.arrays import Floats, Ints, Singles
 from omicdag.core.dataset import Dataset, Outcome
 from omicdag.core.parents import NONE, no_parents
-from omicdag.core.regression import project_out, span, standardised
+from omicdag.core.regression import inverse_spread, project_out, span, standardised
 from omicdag.families.local import LocalScore
 from omicdag.families.outcome.likelihoods import COX, LINEAR, MULTINOMIAL, maximise
 from omicdag.runtime.threads import blocks, map_blocks
@@ -29,7 +29,8 @@ class Estimates:
 class OutcomeScore(LocalScore):
     """Scores one node, the outcome, so `nodes` only gives the number of questions.
 
-    Continuous parents enter per SD, discrete ones as indicators of each level but the first.
+    Continuous parents enter per SD, ordered ones per level, and categorical ones as indicators of
+    each level but the first.
     """
 
     def __init__(self, data: Dataset) -> None:
@@ -47,7 +48,7 @@ class OutcomeScore(LocalScore):
         if self._model == COX:  # The baseline hazard takes the intercept's place.
             fixed = span(standardised(data.covariates.T).T, intercept=False).T
             fixed = fixed * np.sqrt(data.samples)
-        features, self.widths = design_rows(data.values, data.levels)
+        features, self.widths = design_rows(data), data.features.widths
         self._first = len(fixed) + np.cumsum([0, *self.widths])
         self._columns = np.vstack([fixed, features]).take(self._order, axis=1)
         self._basis = basis[self._order]
@@ -109,14 +110,25 @@ class OutcomeScore(LocalScore):
         return maximise(self._model, *design, self._ridge, tolerance, np.ascontiguousarray(parents))
 
 
-def design_rows(values: Floats, levels: Ints | None) -> tuple[Floats, Ints]:
-    """Features as centred rows of a design matrix, and how many rows each takes."""
-    if levels is None:
-        return standardised(values), np.ones(len(values), np.int64)
-    widths = np.maximum(levels - 1, 1)
-    level = np.concatenate([np.empty(0), *(np.arange(1, width + 1) for width in widths)])
-    rows = (np.repeat(values, widths, axis=0) == level[:, None]).astype(np.float64)
-    return rows - rows.mean(axis=1, keepdims=True), widths
+def design_rows(data: Dataset) -> Floats:
+    """The features as centred rows of a design matrix, each taking its `widths` of them.
+
+    A sample that a table lacks counts as average there, so it says nothing of those features.
+    """
+    nodes = data.features
+    owners = np.repeat(np.arange(data.size), nodes.widths)
+    level = np.arange(len(owners)) - np.searchsorted(owners, owners) + 1
+    rows, kinds = data.values[owners], nodes.kind[owners]
+    flags, numbers = kinds == "categorical", kinds == "continuous"
+    rows[flags] = rows[flags] == level[flags, None]
+    for table, own in nodes.take(owners).tables.items():
+        has = data.measured.get(table, np.ones(data.samples, bool))
+        known = rows[np.ix_(own, has)]
+        known -= known.sum(axis=1, keepdims=True) / max(has.sum(), 1)
+        known[numbers[own]] *= inverse_spread(known[numbers[own]], max(has.sum() - 1, 0))
+        rows[own] = 0
+        rows[np.ix_(own, has)] = known
+    return rows
 
 
 def _response(outcome: Outcome) -> tuple[Ints, Floats, Ints]:

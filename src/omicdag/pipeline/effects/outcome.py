@@ -43,7 +43,9 @@ def outcome_effects(
         clearest = np.unravel_index(np.abs(slopes / errors).argmax(), slopes.shape)
         interval = slopes[clearest] + np.array([0, -width, width]) * errors[clearest]
         notes = ["estimated after selection"]
-        if level_names:
+        if data.features.kind[parent] == "ordered":
+            notes.append("per level")
+        elif level_names and level_names[parent]:
             levels = level_names[parent]
             notes.append(f"level {levels[int(clearest[1]) + 1]} against {levels[0]}")
         if len(slopes) > 1:  # Names of classes come from the sheet, which is not for sharing.

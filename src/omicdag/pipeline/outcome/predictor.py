@@ -62,10 +62,11 @@ class Predictor:
 def feature_columns(prepared: Prepared, features: Ints) -> list[Column]:
     """These features as they enter a predictor: unranked, and adjusted unless discrete."""
     data, values = prepared.data, prepared.plain[features]
-    if data.levels is None:
-        values = project_out(values, span(data.covariates))
+    numbers = ~data.features.is_discrete[features]
+    values[numbers] = project_out(values[numbers], span(data.covariates))
+    names = prepared.level_names or [()] * data.size
     return [
-        Column(data.features[at], row, prepared.level_names[at] if prepared.level_names else None)
+        Column(data.features[at], row, names[at] or None)
         for at, row in zip(features.tolist(), values, strict=True)
     ]
 
