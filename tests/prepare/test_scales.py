@@ -96,14 +96,6 @@ def test_a_sample_without_reads_is_dropped(prepared, rng):
     assert "Dropped 1 sample without values: S07." in prepared(table).decisions.notes
 
 
-def test_a_mixture_of_kinds_is_refused_until_it_is_settled(prepared, table):
-    table["sex"] = np.arange(60) % 2
-    with pytest.raises(InputError, match=r"mixes discrete features \(sex\)"):
-        prepared(table)
-    assert prepared(table, values="continuous").data.size == 7
-    assert prepared(table, adjust=("sex",)).data.size == 6
-
-
 def test_negative_counts_are_refused(prepared, table):
     with pytest.raises(InputError, match="cannot be negative"):
         prepared(table, values="counts")

@@ -1,7 +1,8 @@
 """The record of every decision made about the data, and of every step taken."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from omicdag.errors import counted, examples
 from omicdag.runtime.progress import watcher
@@ -25,9 +26,15 @@ class Decisions:
     dropped: dict[str, str] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)
     transforms: dict[str, list[str]] = field(default_factory=dict)
+    prefix: str = ""
+
+    def about(self, table: str) -> Self:
+        """The same record, with the table's name before each note that is made through it."""
+        return replace(self, prefix=f"{table}: " if table else "")
 
     def note(self, sentence: str, private: str = "") -> None:
         """Record a sentence, without its full stop. Sample ids and sheet values go in `private`."""
+        sentence = self.prefix + sentence
         self.shareable_notes.append(f"{sentence}.")
         self.note_privately(f"{sentence}: {private}." if private else f"{sentence}.")
 

@@ -26,6 +26,7 @@ class Design:
     outcome: str | Survival | None = None
     event: str | None = None
     perturbed: str | None = None
+    time: tuple[str, ...] = ()
     # With named tables, each of these is a mapping from some of their names.
     transform: Any = "auto"
     most_variable: Any = None
@@ -39,9 +40,15 @@ class Design:
     @property
     def needed(self) -> tuple[str, ...]:
         """The columns without which a sample cannot be used."""
-        return (*self.adjust, *self.outcome_columns, *filter(None, [self.average]))
+        return (*self.adjust, *self.outcome_columns, *self.time, *filter(None, [self.average]))
+
+    @property
+    def set_aside(self) -> tuple[str, ...]:
+        """The columns that have a part to play other than as features."""
+        return (*self.needed, *filter(None, [self.perturbed]))
 
     @property
     def columns(self) -> tuple[str, ...]:
-        named = (*self.needed, *self.categorical, *self.numeric, *filter(None, [self.perturbed]))
+        chosen = (column for column, _ in self.where)
+        named = (*self.set_aside, *self.categorical, *self.numeric, *self.nodes, *chosen)
         return tuple(dict.fromkeys(named))

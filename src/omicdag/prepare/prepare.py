@@ -1,20 +1,24 @@
 """From a study as read to a data set that methods can trust."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Floats
+from omicdag.arrays import Floats, Ints
 from omicdag.core.constraints import Constraints
 from omicdag.core.dataset import Dataset
 from omicdag.core.decisions import Decisions
 from omicdag.core.design import Design
-from omicdag.core.nodes import Nodes
+from omicdag.core.nodes import SHEET, Nodes
 from omicdag.core.regression import span, standardised
-from omicdag.core.study import Kind, Study
+from omicdag.core.study import Kind, Study, per_table
 from omicdag.errors import InputError, counted
+from omicdag.prepare.blocks import sheet_blocks, sheet_nodes, table_blocks, tables_of
+from omicdag.prepare.joining import Finished, joined
 from omicdag.prepare.sheet.columns import Column, locate, typed
 from omicdag.prepare.sheet.covariates import Covariates
 from omicdag.prepare.sheet.outcomes import read_outcome
@@ -27,8 +31,7 @@ from omicdag.prepare.sheet.samples import (
 )
 from omicdag.prepare.values import scales
 from omicdag.prepare.values.cleaning import clean_continuous, clean_discrete, drop_uninformative
-from omicdag.prepare.values.features import Features
-from omicdag.prepare.values.kinds import recognise
+from omicdag.prepare.values.features import Features, NothingLeftError
 from omicdag.prepare.values.levels import encoded, name_levels, strata
 from omicdag.prepare.values.normality import normalise
 from omicdag.wording import in_words
@@ -50,7 +53,8 @@ class Prepared:
     Attributes:
         plain: The data set's values before ranking and scaling, in the input's units or their log.
             Discrete features hold codes into `level_names`.
-        level_names: Each discrete feature's levels, sorted. Empty for other data.
+        level_names: Each feature's levels, sorted, and none for a continuous one. It is empty
+            if all are continuous.
         design: The design, under the true names of its columns.
         sheet: The sheet's rows for the data set's samples.
     """
@@ -58,7 +62,7 @@ class Prepared:
     data: Dataset
     plain: Floats
     level_names: tuple[tuple[str, ...], ...]
-    kind: Kind
+    kind: Kind | Literal["mixed"]
     design: Design
     covariates: Covariates
     sheet: pd.DataFrame
@@ -76,112 +80,154 @@ def prepare(
 ) -> Prepared:
     """Samples and features come out sorted by id, so their order in the files plays no part."""
     decisions = Decisions()
+    ranks = ranks and not design.time  # In a time course, the extreme samples carry the signal.
     for note in study.notes:
         decisions.note_privately(note)
-    design, sheet, moved = locate(study, design)
-    features, sheet, kind = _cut(study, sheet, set(moved), design, constraints, decisions)
-    depth = _to_log_scale(features, kind) if design.transform == "auto" else None
-    if constraints.features is not None:
-        features.drop(~features.among(set(constraints.features)), "not in --features")
-    if kind != "discrete":
-        name_identical(features.values, sheet.index, decisions)
-    if design.average:
-        sheet, depth = _average(features, sheet, depth, design, kind)
+    design, sheet = locate(study, design)
+    tables = tables_of(study)
+    transform = per_table("--transform", design.transform, tables)
+    most = per_table("--most-variable", design.most_variable, tables)
+    automatic = {name for name in tables if transform[name] in (None, "auto")}
 
-    columns = [typed(sheet[name], design) for name in design.adjust]
-    covariates = Covariates(tuple(columns), len(sheet))
+    blocks = table_blocks(study, design, constraints, decisions)
+    empty = ~np.any([block.measured for block in blocks], axis=0)
+    rows = usable_samples(sheet, empty, design, decisions)
+    sheet = sheet.iloc[rows]
+    blocks = _each(blocks, lambda block: _scaled(block, rows, sheet, block.table in automatic))
+    if design.average:
+        sheet = _average(blocks, sheet, design, decisions)
+    design = replace(design, nodes=sheet_nodes(study, sheet, design))
+    blocks += sheet_blocks(sheet, design, constraints, decisions)
+    automatic |= {SHEET} if automatic else set()
+
+    covariates = Covariates(tuple(typed(sheet[name], design) for name in design.adjust), len(sheet))
     covariates.describe(decisions)
     outcome = read_outcome(sheet, design, decisions)
     if outcome:
         covariates.refuse_if_they_fix(Column(outcome.name, outcome.values, outcome.classes or None))
-    if depth is not None:
-        covariates = Covariates((*columns, Column(DEPTH, depth)), len(sheet))
-    matrix = strata(covariates, decisions) if kind == "discrete" else covariates.matrix()
+    covariates = Covariates((*covariates.columns, *_depths(blocks)), len(sheet))
 
-    drop_uninformative(features, counts=kind == "counts" and design.transform == "auto")
-    if kind != "discrete":
-        clean_continuous(features, matrix, design.most_variable, merge_twins, rng)
-    elif design.most_variable:
-        raise InputError("--most-variable needs continuous features or counts.")
-    else:
-        clean_discrete(features, merge_twins, rng)
-    perturbed = np.full(len(sheet), -1)
-    if design.perturbed:
-        perturbed = perturbed_features(sheet[design.perturbed], features.names, study.features)
-        decisions.note(
-            f"{counted(len(set(perturbed) - {-1}), 'feature')} perturbed in "
-            f"{counted(int((perturbed >= 0).sum()), 'sample')}, according to {design.perturbed}"
-        )
-    elif kind != "discrete" and (hint := screen_hint(features.values, features.names, sheet)):
-        decisions.note(hint)
+    def clean(block: Features) -> Features:
+        drop_uninformative(block, counts=block.kind == "counts" and block.table in automatic)
+        count = most.get(block.table)
+        if block.kind != "discrete":
+            matrix = covariates.take(block.measured).matrix()
+            clean_continuous(block, matrix, count, merge_twins, rng)
+        else:
+            is_alone = sum(other.table == block.table for other in blocks) == 1
+            clean_discrete(block, count if is_alone else None, merge_twins, rng)
+        return block
 
-    values, levels = features.values, None
-    level_names: tuple[tuple[str, ...], ...] = ()
-    if kind == "discrete":
-        level_names = name_levels(features, study)
-        values, levels = encoded(features)
-    elif design.transform == "auto" and not design.perturbed:  # Screens pool their noise.
-        values = _normalised(features, covariates, ranks, rng)
-    elif design.transform == "none":
-        matrix = covariates.matrix(standardise=False)
-    factors = np.empty((len(sheet), 0))
-    nodes = Nodes.with_levels(features.names, levels)
-    data = Dataset(nodes, values, matrix, factors, perturbed, outcome)
-    _state_steps(features, design)
-    return Prepared(data, features.values, level_names, kind, design, covariates, sheet, decisions)
+    blocks = _each(blocks, clean)
+    kind = _kind(blocks)
+
+    def finish(block: Features) -> Finished:
+        if block.kind == "discrete":
+            return _coded(block, is_mixed=kind == "mixed")
+        values = block.values
+        if block.table in automatic and not design.perturbed:  # Screens pool their noise.
+            values = _normalised(block, covariates.take(block.measured), ranks, rng)
+        nodes = Nodes.of(block.names, table=block.table)
+        return Finished(nodes, values, block.values, ((),) * len(nodes), block.measured)
+
+    whole = joined(list(map(finish, blocks)))
+    matrix = covariates.matrix(standardise=bool(automatic))
+    data = Dataset(
+        whole.nodes,
+        whole.values,
+        strata(covariates, decisions) if kind == "discrete" else matrix,
+        np.empty((len(sheet), 0)),
+        _perturbed(whole, study, sheet, design, decisions),
+        outcome,
+        measured={block.table: block.measured for block in blocks if not block.measured.all()},
+    )
+    _state_steps(data, design, decisions)
+    level_names = whole.level_names if any(whole.level_names) else ()
+    return Prepared(data, whole.plain, level_names, kind, design, covariates, sheet, decisions)
 
 
-def _state_steps(features: Features, design: Design) -> None:
-    decisions = features.decisions
-    steps = Counter(step for name in features.names for step in decisions.transforms.get(name, ()))
+def _each(blocks: list[Features], step: Callable[[Features], Features]) -> list[Features]:
+    """The blocks that have features left after the step."""
+    left = []
+    for block in blocks:
+        try:
+            left.append(step(block))
+        except NothingLeftError:
+            if not left and block is blocks[-1]:
+                raise
+    return left
+
+
+def _kind(blocks: list[Features]) -> Kind | Literal["mixed"]:
+    kinds = {block.kind for block in blocks}
+    return kinds.pop() if len(kinds) == 1 else "mixed" if "discrete" in kinds else "continuous"
+
+
+def _scaled(block: Features, rows: Ints, sheet: pd.DataFrame, automatic: bool) -> Features:
+    block.keep_samples(rows)
+    if automatic:
+        block.depth = _to_log_scale(block, block.kind)
+    if (wanted := block.constraints.features) is not None:
+        block.drop(~block.among(set(wanted)), "not in --features")
+    if block.kind != "discrete":
+        name_identical(block.values, sheet.index[block.measured], block.decisions)
+    return block
+
+
+def _depths(blocks: list[Features]) -> Iterator[Column]:
+    for block in blocks:
+        if block.depth is not None:
+            depth = np.full(len(block.measured), block.depth.mean())
+            depth[block.measured] = block.depth
+            yield Column(f"{block.table} {DEPTH}".strip(), depth)
+
+
+def _coded(block: Features, is_mixed: bool) -> Finished:
+    level_names = name_levels(block)
+    ordered = ~block.among(set(block.texts)) & is_mixed
+    values, levels = encoded(block, ordered)
+    kinds = np.where(ordered, "ordered", "categorical")
+    nodes = Nodes.of(block.names, table=block.table, kind=kinds, levels=levels)
+    return Finished(nodes, values, block.values, level_names, block.measured)
+
+
+def _perturbed(
+    whole: Finished, study: Study, sheet: pd.DataFrame, design: Design, decisions: Decisions
+) -> Ints:
+    names = whole.nodes.names
+    if not design.perturbed:
+        if not whole.nodes.is_discrete.any() and (hint := screen_hint(whole.plain, names, sheet)):
+            decisions.note(hint)
+        return np.full(len(sheet), -1)
+    perturbed = perturbed_features(sheet[design.perturbed], names, study.features)
+    decisions.note(
+        f"{counted(len(set(perturbed) - {-1}), 'feature')} perturbed in "
+        f"{counted(int((perturbed >= 0).sum()), 'sample')}, according to {design.perturbed}"
+    )
+    return perturbed
+
+
+def _state_steps(data: Dataset, design: Design, decisions: Decisions) -> None:
+    if len(tables := data.features.tables) > 1:
+        sizes = [
+            f"{name or 'the table'} ({counted(len(nodes), 'feature')} in "
+            f"{counted(int(np.sum(data.measured.get(name, data.samples))), 'sample')})"
+            for name, nodes in tables.items()
+        ]
+        decisions.note(f"The nodes come from {in_words(sizes)}")
+        decisions.state(f"The nodes came from {in_words(sizes)}, each prepared separately")
+    steps = Counter(step for name in data.features for step in decisions.transforms.get(name, ()))
     for step, sentence in _STEPS.items():
         if steps[step]:
             decisions.state(sentence.format(counted(steps[step], "feature")))
+    if design.where:
+        decisions.state(f"Samples were chosen by {in_words(sorted(dict(design.where)))}")
     if design.average:
         decisions.state(f"Rows with the same {design.average} were averaged first")
     if design.adjust:
         decisions.state(f"The features were adjusted for {in_words(design.adjust)}")
     if design.perturbed:
         decisions.state("Perturbations were modelled as interventions on their target features")
-
-
-def _cut(
-    study: Study,
-    sheet: pd.DataFrame,
-    moved: set[str],
-    design: Design,
-    constraints: Constraints,
-    decisions: Decisions,
-) -> tuple[Features, pd.DataFrame, Kind]:
-    """The usable samples of every feature, and the kind of their values."""
-    wanted = set(study.features if constraints.features is None else constraints.features)
-    unused = [name for name in study.levels if name not in wanted and name not in moved]
-    decisions.drop(unused, "not in --features")
-    index = {name: at for at, name in enumerate(study.features)}
-    names = sorted(index.keys() - moved - set(unused))
-    if not wanted.intersection(names):
-        raise InputError("No feature is left once the covariates and the outcome are set aside.")
-    values = study.values.T[[index[name] for name in names]]
-    values[np.isinf(values)] = np.nan
-    features = Features(names, values, decisions, constraints)
-
-    # Counts are told from the whole table, which also gives their depth.
-    is_text, is_wanted = features.among(set(study.levels)), features.among(wanted)
-    try:
-        kind = recognise(values, names, is_text, study.kind)
-    except InputError:
-        if is_wanted.all():
-            raise
-        features.drop(~is_wanted, "not in --features")
-        kind = recognise(features.values, features.names, is_text[is_wanted], study.kind)
-    how = "as declared" if study.kind else "going by their values (--values overrides this)"
-    decisions.note(f"The features are {kind}, {how}")
-
-    deep = kind == "counts" and len(features.names) >= 100
-    empty = ~(features.values > 0).any(axis=0) if deep else np.isnan(features.values).all(axis=0)
-    rows = usable_samples(sheet, np.asarray(empty), design, decisions)
-    features.values = features.values.take(rows, axis=1)
-    return features, sheet.iloc[rows], kind
 
 
 def _to_log_scale(features: Features, kind: Kind) -> Floats | None:
@@ -213,16 +259,23 @@ def _to_log_scale(features: Features, kind: Kind) -> Floats | None:
 
 
 def _average(
-    features: Features, sheet: pd.DataFrame, depth: Floats | None, design: Design, kind: Kind
-) -> tuple[pd.DataFrame, Floats | None]:
-    if kind == "discrete":
+    blocks: list[Features], sheet: pd.DataFrame, design: Design, decisions: Decisions
+) -> pd.DataFrame:
+    if _kind(blocks) == "discrete":
         raise InputError("Discrete features cannot be averaged. Use --adjust, or one row for each.")
     merged, group = averaged_sheet(sheet, design)
-    features.values = group_means(features.values, group)
-    features.decisions.note(
+    for block in blocks:
+        own = group[block.measured]
+        means = group_means(block.values, own)
+        if block.kind == "discrete":  # Where replicates disagree, the level is unknown.
+            means[~np.isclose(group_means(block.values**2, own), means**2)] = np.nan
+        block.values, block.measured = means, np.isin(np.arange(len(merged)), own)
+        if block.depth is not None:
+            block.depth = group_means(block.depth[None, :], own)[0]
+    decisions.note(
         f"Averaged {counted(len(sheet), 'sample')} into {len(merged):,} by {design.average}"
     )
-    return merged, None if depth is None else group_means(depth[None, :], group)[0]
+    return merged
 
 
 def _normalised(

@@ -14,6 +14,7 @@ from omicdag.core.study import Study
 from omicdag.errors import InputError, examples, suggestion
 from omicdag.io.tables.cells import find_column, numbers
 
+ALL = "all"  # In place of the names of --nodes.
 _CATEGORY_WORDS = frozenset(
     """batch plate lane run chip slide flowcell pool site centre center cohort study group class
     condition cluster subtype type donor patient subject individual animal mouse litter cage family
@@ -47,18 +48,18 @@ class Column:
         return np.asarray(self.codes[:, None] == np.arange(len(self.levels)), np.float64)
 
 
-def locate(study: Study, design: Design) -> tuple[Design, pd.DataFrame, list[str]]:
-    """The design under the columns' true names, the sheet, and the features that belong in it."""
-    sheet, moved, actual = study.sheet.copy(), [], {}
-    for name in design.columns:
+def locate(study: Study, design: Design) -> tuple[Design, pd.DataFrame]:
+    """The design under the columns' true names, and the sheet with the features that it names."""
+    sheet, actual = study.sheet.copy(), {}
+    if design.nodes == (ALL,) and ALL not in sheet.columns and len(sheet.columns):
+        actual[ALL] = ALL
+    for name in (name for name in design.columns if name not in actual):
         found = find_column(name, list(sheet.columns)) or find_column(name, study.features)
         if found is None:
             has = f"has {examples(sheet.columns, 12)}" if len(sheet.columns) else "is not given"
             hint = suggestion(name, sheet.columns) if len(sheet.columns) else " Use --samples."
             raise InputError(f"There is no column {name!r}: the sample sheet {has}.{hint}")
         actual[name] = found
-        if found in study.features:
-            moved.append(found)
         if found not in sheet.columns:
             sheet[found] = _as_text(study, found)
 
@@ -77,9 +78,16 @@ def locate(study: Study, design: Design) -> tuple[Design, pd.DataFrame, list[str
         numeric=true(design.numeric),
         average=actual.get(design.average or ""),
         perturbed=actual.get(design.perturbed or ""),
+        time=tuple(actual[name] for name in design.time),
         outcome=outcome,
+        where=tuple((actual[name], value) for name, value in design.where),
+        nodes=true(design.nodes),
     )
-    return design, sheet, moved
+    if both := [name for name in design.nodes if name in design.set_aside]:
+        raise InputError(
+            f"{both[0]} cannot be in --nodes, since it is also a covariate or part of the outcome."
+        )
+    return design, sheet
 
 
 def _as_text(study: Study, feature: str) -> list[str | None]:
@@ -90,7 +98,7 @@ def _as_text(study: Study, feature: str) -> list[str | None]:
 def absent(cells: "pd.Series[str]", design: Design) -> Bools:
     """Which samples have no value. Among numbers, cells such as '-' and 'None' hold none."""
     gaps = cells.isna().to_numpy()
-    if cells.name in design.outcome_columns:
+    if cells.name in (*design.outcome_columns, *design.nodes):
         gaps = gaps | cells.str.casefold().isin(_UNKNOWN).to_numpy()
     values = None if cells.name in design.categorical else numbers(cells.mask(gaps))
     if values is not None and pd.Series(values).nunique() > 2:
@@ -136,11 +144,19 @@ def typed(cells: "pd.Series[str]", design: Design, most_codes: int = MAX_LEVELS)
     return column
 
 
+def names_groups(name: str) -> bool:
+    """Whether numbers under this heading would be mere labels, as those of batches are."""
+    return _telling_word(name) in _CATEGORY_WORDS
+
+
+def _telling_word(name: str) -> str | None:
+    """The last one decides: patient_age is a quantity, and age_group is not."""
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+    return next((w for w in reversed(words) if w in _CATEGORY_WORDS | _QUANTITY_WORDS), None)
+
+
 def _is_quantity(cells: "pd.Series[str]", most_codes: int) -> bool:
-    # The last telling word decides: patient_age is a quantity, and age_group is not.
-    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(cells.name))]
-    word = next((w for w in reversed(words) if w in _CATEGORY_WORDS | _QUANTITY_WORDS), None)
-    values = numbers(cells)
+    word, values = _telling_word(str(cells.name)), numbers(cells)
     if values is None:  # A stray word among many numbers is a mistake, not one more category.
         parsed = _parsed(cells)
         many = parsed.nunique() > 10 or word in _QUANTITY_WORDS

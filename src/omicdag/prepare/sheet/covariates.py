@@ -1,10 +1,10 @@
 """Declared covariates as a design matrix, checked for what they duplicate."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from omicdag.arrays import Floats
+from omicdag.arrays import Bools, Floats
 from omicdag.core.decisions import Decisions
 from omicdag.core.regression import span, standardised
 from omicdag.errors import InputError, counted, examples
@@ -27,6 +27,10 @@ class Covariates:
             for column in self.columns
         ]
         return np.hstack([np.empty((self.samples, 0)), *blocks])
+
+    def take(self, rows: Bools) -> "Covariates":
+        columns = tuple(replace(column, values=column.values[rows]) for column in self.columns)
+        return Covariates(columns, int(rows.sum()))
 
     def describe(self, decisions: Decisions) -> None:
         """Say how each is understood and which repeat others. Refuse if too little is left."""

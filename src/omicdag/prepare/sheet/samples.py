@@ -7,7 +7,7 @@ from omicdag.arrays import Bools, Floats, Ints
 from omicdag.core.decisions import Decisions
 from omicdag.core.design import Design, Survival
 from omicdag.errors import InputError, counted, examples
-from omicdag.prepare.sheet.columns import absent, categories, typed
+from omicdag.prepare.sheet.columns import absent, categories, level_key, typed
 from omicdag.prepare.sheet.outcomes import negative_times
 from omicdag.prepare.values.twins import first_identical
 
@@ -24,10 +24,31 @@ def usable_samples(sheet: pd.DataFrame, empty: Bools, design: Design, decisions:
             decisions.note(f"Dropped {dropped} {reason}", examples(sheet.index[rows[unusable]]))
         return rows[~unusable]
 
+    for column in dict.fromkeys(column for column, _ in design.where):
+        rows = rows[_matches(sheet[column], design)[rows]]
+        if not len(rows):
+            raise InputError("No sample meets all the conditions of --where.")
+    if design.where:
+        decisions.note(
+            f"Kept the {len(rows):,} of {counted(len(sheet), 'sample')} that meet --where",
+            examples(map("=".join, design.where)),
+        )
     rows = without(empty[rows], "without values")
     for column in dict.fromkeys(design.needed):
         rows = without(absent(sheet[column], design)[rows], f"without a value for {column}")
     return without(negative_times(sheet.iloc[rows], design), "with a time below zero")
+
+
+def _matches(cells: "pd.Series[str]", design: Design) -> Bools:
+    """Which samples have any of the values that --where gives for this column."""
+    keys = {cell: level_key(cell) for cell in cells.dropna().unique()}
+    wanted = [value for column, value in design.where if column == cells.name]
+    for value in (value for value in wanted if level_key(value) not in keys.values()):
+        raise InputError(
+            f"--where {cells.name}={value} matches no sample: "
+            f"that column holds {examples(sorted(keys), 8)}."
+        )
+    return cells.map(keys).isin(list(map(level_key, wanted))).to_numpy()
 
 
 def name_identical(values: Floats, ids: "pd.Index[str]", decisions: Decisions) -> None:
@@ -57,7 +78,9 @@ def averaged_sheet(sheet: pd.DataFrame, design: Design) -> tuple[pd.DataFrame, I
         codes = categories(sheet[name].fillna("")).codes
         if (codes == codes[first][group]).all():
             continue
-        if name not in design.columns:
+        if name in design.nodes:
+            merged[name] = _agreed(sheet[name], group, design)
+        elif name not in design.set_aside:
             del merged[name]
         elif name in (*fixed, design.perturbed) or (column := typed(sheet[name], design)).levels:
             raise InputError(
@@ -67,3 +90,15 @@ def averaged_sheet(sheet: pd.DataFrame, design: Design) -> tuple[pd.DataFrame, I
         else:
             merged[name] = [repr(float(v)) for v in group_means(column.values[None, :], group)[0]]
     return merged, group
+
+
+def _agreed(cells: "pd.Series[str]", group: Ints, design: Design) -> list[str | None]:
+    """A node's value in each group: the mean of numbers, or the category if there is only one."""
+    known = ~absent(cells, design)
+    column = typed(cells[known], design)
+    values = pd.Series(column.values).groupby(group[known])
+    if column.levels is None:
+        texts = values.mean().map(repr)
+    else:
+        texts = values.first()[values.nunique() == 1].astype(int).map(column.levels.__getitem__)
+    return [texts.get(at) for at in range(group.max() + 1)]

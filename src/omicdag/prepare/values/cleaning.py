@@ -27,7 +27,13 @@ def drop_uninformative(features: Features, *, counts: bool) -> None:
         features.drop(rare, f"detected in fewer than {_FEWEST_DETECTIONS} samples")
 
 
-def clean_discrete(features: Features, merge_twins: bool, rng: np.random.Generator) -> None:
+def clean_discrete(
+    features: Features, most_variable: int | None, merge_twins: bool, rng: np.random.Generator
+) -> None:
+    if most_variable:  # By the chance that two samples differ.
+        counts = (np.unique(row[~np.isnan(row)], return_counts=True)[1] for row in features.values)
+        differing = np.array([1 - (n @ n) / n.sum() ** 2 for n in counts])
+        features.keep_most_variable(differing, most_variable)
     if merge_twins:
         features.merge_twins(identical_twins(np.nan_to_num(features.values, nan=np.inf)))
     missing = np.isnan(features.values)

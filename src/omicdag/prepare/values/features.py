@@ -1,6 +1,7 @@
 """Choosing the features to learn from."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from itertools import compress
 
 import numpy as np
@@ -8,17 +9,40 @@ import numpy as np
 from omicdag.arrays import Array, Bools, Floats, Ints
 from omicdag.core.constraints import Constraints
 from omicdag.core.decisions import Decisions
+from omicdag.core.study import Kind
 from omicdag.errors import InputError, counted, examples
+
+
+class NothingLeftError(InputError):
+    """Every feature of a block was dropped, which is no error if other blocks have some."""
 
 
 @dataclass
 class Features:
-    """The features still in use, with their values as rows."""
+    """A block of features, of one table and one kind, that are still in use. They are rows.
 
+    Attributes:
+        texts: The categories of each discrete feature whose codes have no order.
+        measured: Which of the study's samples the table has. `values` hold only those.
+        depth: The log depth of each of those, for counts.
+    """
+
+    table: str
+    kind: Kind
     names: list[str]
     values: Floats
+    measured: Bools
     decisions: Decisions
     constraints: Constraints
+    texts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    depth: Floats | None = None
+
+    def keep_samples(self, rows: Ints) -> None:
+        """Keep these of the study's samples, in this order."""
+        own = (np.cumsum(self.measured) - 1)[rows[self.measured[rows]]]
+        self.values, self.measured = self.values.take(own, axis=1), self.measured[rows]
+        if not len(own):
+            self.drop(np.ones(len(self.names), bool), "measured in none of the samples in use")
 
     @property
     def required(self) -> Bools:
@@ -40,9 +64,9 @@ class Features:
             return
         if needed := self.named(unwanted & self.required):
             raise InputError(f"--require names {examples(needed)}, which is dropped: {reason}.")
-        if unwanted.all():
-            raise InputError(f"No feature is left to learn from: the last were {reason}.")
         self.decisions.drop(self.named(unwanted), reason)
+        if unwanted.all():
+            raise NothingLeftError(f"No feature is left to learn from: the last were {reason}.")
         self.names, self.values = self.named(~unwanted), self.values[~unwanted]
 
     def keep_most_variable(self, variances: Floats, count: int) -> None:

@@ -11,56 +11,53 @@ from omicdag.core.study import Kind
 from omicdag.errors import InputError, examples
 
 MOST_CODES = 10
+_FEWEST_TO_SEE_CODES = 20  # Among fewer samples, rounded measurements take few values too.
 
 
-def recognise(values: Floats, features: Sequence[str], is_text: Bools, given: Kind | None) -> Kind:
-    """The kind of a table of features by samples. A mixture is refused."""
+def recognise(
+    values: Floats, features: Sequence[str], is_text: Bools, given: Kind | None
+) -> tuple[Kind, Bools]:
+    """Which features of a table are discrete, and the kind of the others if there are any."""
     glimpse = values[:, :: max(values.shape[1] // 1000, 1)]
     whole = ~(glimpse % 1 > 0).any(axis=1)
     lowest, highest = (extreme.reduce(values, axis=1) for extreme in (np.fmin, np.fmax))
     coded = is_text | (whole & ~(highest - lowest >= MOST_CODES))
-    if given == "discrete" or (is_text.any() and coded.all() and given is None):
-        return "discrete"
-    if is_text.any():
-        raise _mixture(features, is_text)
     if given == "counts" and (lowest < 0).any():
         negative = examples(compress(features, lowest < 0), 3)
         raise InputError(f"Counts cannot be negative, as in {negative}. Try --values continuous.")
     if given is not None:
-        return given
-    if coded.all() and not _are_low_counts(glimpse):
-        return "discrete"
-    if not (lowest < 0).any() and (whole.all() or _are_estimated_counts(glimpse)):
-        return "counts"
-    coded[coded] = [_has_balanced_levels(row) for row in glimpse[coded]]
+        return given, is_text | (given == "discrete")
+    if coded.all() and (is_text.any() or not _are_low_counts(glimpse)):
+        return "discrete", coded
+    varying = coded & ~is_text & (highest > lowest)
+    if not (lowest < 0).any() and (whole.all() or _are_estimated_counts(glimpse[~is_text])):
+        # A sheet-like table of ages and flags is whole too, but its flags are no rare counts.
+        has_codes = varying.any() and not coded.all() and _stop_short(glimpse[varying])
+        if not has_codes and (~coded).sum() >= is_text.sum():
+            return "counts", is_text
+        return "continuous", is_text | varying
     # Logged counts of 0 and 1 stay whole, but then other features are mostly zero too.
-    sparse = ~whole & ((glimpse == 0).mean(axis=1) > 0.5)
-    if coded.sum() > sparse.sum() and not whole.all():
-        raise _mixture(features, coded)
-    return "continuous"
-
-
-def _mixture(features: Sequence[str], discrete: Bools) -> InputError:
-    names = examples(compress(features, discrete), 3)
-    return InputError(
-        f"The table mixes discrete features ({names}) with continuous ones. Name the discrete "
-        "columns in --adjust or --outcome, or leave them out with --features; "
-        "if they are numbers to be taken as they are, say --values continuous."
-    )
+    sparse = (~whole & ((glimpse == 0).mean(axis=1) > 0.5)).sum()
+    balanced = sum(map(_has_balanced_levels, glimpse[varying]))
+    has_codes = glimpse.shape[1] >= _FEWEST_TO_SEE_CODES and (balanced > sparse or not sparse)
+    return "continuous", is_text | (varying & (has_codes or is_text.any()))
 
 
 def _are_low_counts(values: Floats) -> bool:
     """Counts thin out gradually, whereas codes stop short at their last level."""
-    seen = ~np.isnan(values)
-    observed = values[seen]
+    observed = values[~np.isnan(values)]
     if observed.min(initial=1) != 0 or observed.max() <= 2:
         return False
     frequency = np.bincount(observed.astype(np.int64).clip(max=1000))
+    return bool(not _stop_short(values) and frequency[-1] <= frequency[-2] / 2 + 2)
+
+
+def _stop_short(values: Floats) -> bool:
+    """Whether Poisson counts with these means would have gone beyond the highest values seen."""
+    seen = ~np.isnan(values)
     filled, samples = np.where(seen, values, 0), np.maximum(seen.sum(axis=1), 1)
-    log_chance_of_stopping = samples * np.log(
-        pdtr(filled.max(axis=1), filled.sum(axis=1) / samples)
-    )
-    return bool(log_chance_of_stopping.mean() > -2 and frequency[-1] <= frequency[-2] / 2 + 2)
+    log_chance = samples * np.log(pdtr(filled.max(axis=1), filled.sum(axis=1) / samples))
+    return bool(log_chance.mean() <= -2)
 
 
 def _are_estimated_counts(values: Floats) -> bool:
@@ -77,4 +74,4 @@ def _are_estimated_counts(values: Floats) -> bool:
 def _has_balanced_levels(row: Floats) -> bool:
     """A barely expressed gene can look coded, but then one value dominates."""
     counts = np.unique(row[~np.isnan(row)], return_counts=True)[1]
-    return bool(counts.sum() >= 20 and counts.max() < 0.8 * counts.sum() and len(counts) < 6)
+    return bool(counts.max() < 0.8 * counts.sum() and len(counts) < 6)

@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Floats, Ints
+from omicdag.arrays import Bools, Floats, Ints
 from omicdag.core.decisions import Decisions
 from omicdag.core.limits import MAX_LEVELS
-from omicdag.core.study import Study
 from omicdag.errors import InputError
 from omicdag.prepare.sheet.covariates import Covariates
 from omicdag.prepare.values.features import Features
@@ -28,19 +27,21 @@ def strata(covariates: Covariates, decisions: Decisions) -> Floats:
     return Covariates(tuple(columns), covariates.samples).matrix()
 
 
-def name_levels(features: Features, study: Study) -> tuple[tuple[str, ...], ...]:
+def name_levels(features: Features) -> tuple[tuple[str, ...], ...]:
     """Rewrite each feature as codes into its sorted levels, and return those."""
     names = []
     for feature, row in zip(features.names, features.values, strict=True):
         present, row[:] = np.unique(row, return_inverse=True)
-        texts = study.levels.get(feature)
+        texts = features.texts.get(feature)
         names.append(tuple(texts[int(v)] if texts else f"{v:g}" for v in present))
     return tuple(names)
 
 
-def encoded(features: Features) -> tuple[Floats, Ints]:
-    """Number each feature's levels by first appearance, so that their labels play no part."""
-    codes = np.array([pd.factorize(row)[0] for row in features.values], np.float64)
+def encoded(features: Features, ordered: Bools) -> tuple[Floats, Ints]:
+    """Levels with no order are numbered by first appearance, so that their labels play no part."""
+    codes = features.values.copy()
+    for at in np.flatnonzero(~ordered):
+        codes[at] = pd.factorize(codes[at])[0]
     levels = np.asarray(codes.max(axis=1) + 1, np.int64)
     if levels.max() > MAX_LEVELS:
         raise InputError(
