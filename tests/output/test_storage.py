@@ -13,8 +13,12 @@ from hypothesis import strategies as st
 import omicdag as od
 from omicdag.errors import InputError
 from omicdag.model.result import COVARIATE_EFFECT_COLUMNS
-from omicdag.output.store.folder import check_writable
+from omicdag.output.methods_text import methods_text
+from omicdag.output.store import storage
+from omicdag.output.store.folder import check_writable, replacing
+from omicdag.output.store.record import RESULT, FolderKind
 from omicdag.output.store.storage import load, save
+from omicdag.output.store.table_file import TableFile
 from tests.output.results import (
     AWKWARD_NAMES,
     SHAREABLE,
@@ -25,6 +29,7 @@ from tests.output.results import (
     table,
 )
 
+EDITED = "network.edited.xlsx"
 FORMAT_1 = Path(__file__).parent / "format_1"
 
 
@@ -160,6 +165,7 @@ def test_a_failed_save_leaves_the_earlier_result(tmp_path, monkeypatch, fault, s
 def test_a_kill_at_any_step_leaves_one_whole_result(tmp_path, monkeypatch):
     folder, old, new = tmp_path / "live", with_covariates(), make_result([edge("A", "B")])
     save(old, folder)
+    (folder / "network.xlsx").write_text("mine")
     old_files, snapshots = visible(folder), []
 
     def copying_first(step):
@@ -172,17 +178,100 @@ def test_a_kill_at_any_step_leaves_one_whole_result(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         for name in ("rename", "replace", "unlink", "rmdir"):
             patch.setattr(Path, name, copying_first(getattr(Path, name)))
+        patch.setattr(storage, "_write_shareable", lambda result, draft: None)
         save(new, folder)
     new_files = visible(folder)
+    without_edited = {name: content for name, content in new_files.items() if name != EDITED}
 
     assert len(snapshots) > 10
-    for number, snapshot in enumerate(snapshots):
-        assert_same(load(snapshot), new if number else old)
+    for snapshot in snapshots:
+        taken_over = (snapshot / ".omicdag-complete").exists() or visible(snapshot) != old_files
+        assert_same(load(snapshot), new if taken_over else old)
         files = visible(snapshot)
         assert files.items() <= old_files.items() or files.items() <= new_files.items()
-        assert "run.json" not in files or files in (old_files, new_files)
-        save(new, snapshot)
-        assert sorted(path.name for path in snapshot.iterdir()) == sorted(new_files)
+        assert "run.json" not in files or files in (old_files, new_files, without_edited)
+        with replacing(snapshot, RESULT, {}):
+            pass
+        assert sorted(path.name for path in snapshot.iterdir()) == [EDITED, "run.json"]
+        assert (snapshot / EDITED).read_text() == "mine"
+
+
+def test_edited_files_are_kept_under_new_names(tmp_path, caplog):
+    for text in ("first", "second"):
+        save(small_study(), tmp_path)
+        (tmp_path / "network.xlsx").write_text(text)
+    (tmp_path / "edges.tsv").write_text("sorted")
+    save(small_study(), tmp_path)
+    assert {name: text for name, text in visible(tmp_path).items() if "edited" in name} == {
+        EDITED: b"first",
+        "network.edited-2.xlsx": b"second",
+        "edges.edited.tsv": b"sorted",
+    }
+    assert "network.edited-2.xlsx" in caplog.text
+    assert_same(load(tmp_path), small_study())
+
+
+@pytest.mark.parametrize("tries_before_opening", [0, 1])
+def test_a_file_held_open_is_named_and_nothing_changes(tmp_path, monkeypatch, tries_before_opening):
+    save(with_covariates(), tmp_path)
+    before, move, tries = visible(tmp_path), Path.replace, []
+
+    def move_unless_open(path, target):
+        if path == tmp_path / "network.xlsx":
+            tries.append(target)
+            if len(tries) > tries_before_opening:
+                raise PermissionError(errno.EACCES, "It is being used by another process")
+        return move(path, target)
+
+    monkeypatch.setattr(Path, "replace", move_unless_open)
+    with pytest.raises(InputError, match=r"network\.xlsx.*Close it"):
+        save(make_result([edge("A", "B")]), tmp_path)
+    assert visible(tmp_path) == before
+    assert len(list(tmp_path.iterdir())) == len(before)
+
+
+def test_one_kind_of_result_never_replaces_another(tmp_path):
+    kind = FolderKind("comparison", 1, ("differences.tsv", "report.html"))
+    with replacing(tmp_path, kind, {}) as draft:
+        (draft / "differences.tsv").write_text("source")
+    for attempt in (load, check_writable):
+        with pytest.raises(InputError, match="holds an omicdag comparison"):
+            attempt(tmp_path)
+
+
+def test_a_table_replaces_only_one_of_its_own_kind(tmp_path):
+    path, rows = tmp_path / "out.tsv", pd.DataFrame({"node": ["A"], "=count": [1234567]})
+    for _ in range(2):
+        TableFile(path, ["node"]).write(rows)
+    assert path.read_text() == "node\t'=count\nA\t1234567\n"
+    for other, columns in [(path, ["no"]), (tmp_path, ["node"]), (path / "x", ["node"])]:
+        with pytest.raises(InputError, match=other.name):
+            TableFile(other, columns)
+
+
+def damaged(record):
+    """Each way of losing one entry of the first two levels, or changing its type."""
+    for key, value in record.items():
+        yield {name: part for name, part in record.items() if name != key}
+        yield record | {key: True}
+        if key in ("settings", "data", "outcome"):
+            for lost in value:
+                yield record | {key: {name: part for name, part in value.items() if name != lost}}
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_damaged_record_is_named(tmp_path, version):
+    if version == 1:
+        shutil.copytree(FORMAT_1, tmp_path, dirs_exist_ok=True)
+    else:
+        save(small_study(), tmp_path)
+    record = json.loads((tmp_path / "run.json").read_bytes())
+    for broken in [[], *damaged(record)]:
+        (tmp_path / "run.json").write_text(json.dumps(broken))
+        with pytest.raises(InputError, match=r"run\.json"):
+            load(tmp_path)
+    (tmp_path / "run.json").write_text(json.dumps(record, indent=8), newline="\r\n")
+    assert len(load(tmp_path).edges)
 
 
 def test_a_newer_format_is_refused(tmp_path):
@@ -234,6 +323,13 @@ def test_a_result_saved_in_format_1_opens_whole(tmp_path):
         assert len(written)
         assert (list(loaded)[: written.shape[1]], len(loaded)) == (list(written), len(written))
         assert loaded.iloc[:, 0].tolist() == written.iloc[:, 0].tolist()
+
+    assert network.nodes["kind"].tolist() == ["continuous"] * 6 + ["survival"]
+    assert set(network.nodes["samples"]) == {50}
+    methods = methods_text(network.result)
+    for fact in ("adjusted for batch", "5 subsamples", "within 10%", "Cox", "Arrows were"):
+        assert fact in methods.paragraph
+    assert len(methods.references) == 4
 
     edge = pd.read_csv(FORMAT_1 / "edges.tsv", sep="\t").query("target == 'time'").iloc[0]
     explanation = network.explain(edge["source"], "time")

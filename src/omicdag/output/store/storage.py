@@ -1,11 +1,9 @@
 """Saving a result to a folder, and loading it again."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from omicdag.errors import InputError
 from omicdag.model.lookup import labelled_edges
@@ -14,9 +12,9 @@ from omicdag.model.result import (
     EDGE_COLUMNS,
     NEAR_MISS_COLUMNS,
     NODE_COLUMNS,
-    OPTIONAL_TABLES,
     RANKING_COLUMNS,
     Result,
+    typed_table,
 )
 from omicdag.output.exports.graphs import write_graphml
 from omicdag.output.exports.workbook import write_workbook
@@ -25,15 +23,17 @@ from omicdag.output.figure.layout import lay_out
 from omicdag.output.figure.scene import compose
 from omicdag.output.figure.scene_svg import scene_svg
 from omicdag.output.report.report import report_html
-from omicdag.output.store.folder import (
+from omicdag.output.store.folder import locate, replacing
+from omicdag.output.store.migration import is_complete, migrated
+from omicdag.output.store.privacy import without_individuals
+from omicdag.output.store.record import (
     RECORD,
-    check_writable,
+    RESULT,
+    check_kind,
     checksum,
-    locate,
+    is_unchanged,
     read_record,
-    replacing,
 )
-from omicdag.output.store.migration import migrated
 from omicdag.output.store.tsv import read_tsv, write_tsv
 
 _RANKING_DIGITS = 9  # more than elsewhere, so that rounding seldom turns an order into a tie
@@ -42,21 +42,14 @@ _RANKING_DIGITS = 9  # more than elsewhere, so that rounding seldom turns an ord
 def save(result: Result, folder: str | os.PathLike[str], *, data: bool = True) -> None:
     """Write every output file, replacing an earlier result only once all are complete.
 
-    With `data=False`, no sample-level value or sample id is written.
+    With `data=False`, nothing that names or describes one person or a few is written.
     """
-    check_writable(folder)
     if not data:
-        result = _without_samples(result)
-    try:
-        with replacing(
-            Path(folder), result.run | {"table_columns": _column_types(result)}
-        ) as draft:
-            _write_result(result, draft)
-            _write_shareable(result, draft)
-    except OSError as error:
-        raise InputError(
-            f"Cannot save to {folder}: {error.strerror}. Put that right, or choose another folder."
-        ) from error
+        result = without_individuals(result)
+    run = result.run | {"table_columns": _column_types(result)}
+    with replacing(Path(folder), RESULT, run) as draft:
+        _write_result(result, draft)
+        _write_shareable(result, draft)
 
 
 def load(folder: str | os.PathLike[str]) -> Result:
@@ -65,19 +58,6 @@ def load(folder: str | os.PathLike[str]) -> Result:
         return _read_result(Path(folder))
     except OSError as error:
         raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
-
-
-def _without_samples(result: Result) -> Result:
-    return replace(
-        result,
-        run={**result.run, "notes": result.run["shareable_notes"]},
-        tables={name: rows for name, rows in result.tables.items() if not OPTIONAL_TABLES[name]},
-        arrays={
-            name: array
-            for name, array in result.arrays.items()
-            if name != "adjusted" and not name.startswith("sample_")
-        },
-    )
 
 
 def _column_types(result: Result) -> dict[str, dict[str, str]]:
@@ -115,13 +95,19 @@ def _write_shareable(result: Result, draft: Path) -> None:
 
 
 def _read_result(folder: Path) -> Result:
-    run = read_record(folder)
+    run = read_record(locate(folder, RECORD))
     if run is None:
         reason = f"its {RECORD} is missing or damaged" if folder.is_dir() else "it is not a folder"
         raise InputError(
             f"{folder} is not an omicdag result: {reason}. Give the folder that `learn` wrote."
         )
-    checksums = run.pop("files")
+    check_kind(folder, run, RESULT)
+    if not is_unchanged(run) or not is_complete(run):
+        raise InputError(
+            f"{folder / RECORD} has changed since it was saved. "
+            "Restore it, or learn the network again."
+        )
+    checksums, _ = run.pop("files"), run.pop("checksum", None)
     version, types = run.pop("format_version"), run.pop("table_columns", {})
     del run["format"]
 
@@ -134,11 +120,9 @@ def _read_result(folder: Path) -> Result:
 
     with np.load(intact("model.npz"), allow_pickle=False) as arrays:
         model = dict(arrays)
+    effects = typed_table(COVARIATE_EFFECT_COLUMNS)
     if "covariate_effects.tsv" in checksums:
         effects = read_tsv(intact("covariate_effects.tsv"), COVARIATE_EFFECT_COLUMNS)
-    else:
-        effects = pd.DataFrame(columns=list(COVARIATE_EFFECT_COLUMNS))
-        effects = effects.astype(COVARIATE_EFFECT_COLUMNS)
     result = Result(
         edges=read_tsv(intact("edges.tsv"), EDGE_COLUMNS),
         ranking=read_tsv(intact("ranking.tsv"), RANKING_COLUMNS),

@@ -14,7 +14,7 @@ _NEEDS_QUOTES = re.compile(r'[\t\r\n"]')
 def write_tsv(table: pd.DataFrame, path: Path, *, digits: int = 6) -> None:
     """Write numbers to `digits` significant digits, and missing values as empty cells."""
     columns = [_cells(table[name], digits) for name in table.columns]
-    lines = ["\t".join(table.columns), *map("\t".join, zip(*columns, strict=True)), ""]
+    lines = ["\t".join(map(_cell, table.columns)), *map("\t".join, zip(*columns, strict=True)), ""]
     path.write_bytes("\n".join(lines).encode())
 
 
@@ -26,10 +26,10 @@ def read_tsv(path: Path, types: Mapping[str, str]) -> pd.DataFrame:
     table = pd.read_csv(
         path,
         sep="\t",
-        dtype=pd.Series(types).to_dict(),
+        dtype=pd.Series(types).rename(_defused).to_dict(),
         keep_default_na=False,
-        na_values={name: [""] for name, kind in types.items() if kind == "float64"},
-    )
+        na_values={_defused(name): [""] for name, kind in types.items() if kind == "float64"},
+    ).rename(columns=_text)
     for name, kind in types.items():
         if name not in table:
             table[name] = pd.Series("" if kind == "str" else None, table.index, kind)
@@ -42,7 +42,9 @@ def read_tsv(path: Path, types: Mapping[str, str]) -> pd.DataFrame:
 def _cells(column: "pd.Series[float]", digits: int) -> list[str]:
     if column.dtype.kind == "b":
         return ["true" if value else "false" for value in column.tolist()]
-    if column.dtype.kind in "fiu":
+    if column.dtype.kind in "iu":
+        return list(map(str, column.tolist()))
+    if column.dtype.kind == "f":
         form = f"%.{digits}g"
         # Adding zero turns -0.0 into 0.0.
         return [form % value if value == value else "" for value in (column + 0.0).tolist()]
@@ -51,9 +53,12 @@ def _cells(column: "pd.Series[float]", digits: int) -> list[str]:
     return [cells[text] for text in texts]
 
 
+def _defused(text: str) -> str:
+    return "'" + text if _FORMULA.match(text) else text
+
+
 def _cell(text: str) -> str:
-    if _FORMULA.match(text):
-        text = "'" + text
+    text = _defused(text)
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
