@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from omicdag.core.constraints import Constraints, Rules
+from omicdag.core.nodes import Nodes
 from omicdag.core.parents import NONE
 from omicdag.errors import InputError
 
@@ -31,7 +32,7 @@ def test_impossible_knowledge_is_refused(constraints, message):
 
 
 def test_free_rules_allow_every_arc_but_loops_and_those_from_the_outcome():
-    rules = Constraints().rules(4, INDEX)
+    rules = Constraints().rules(Nodes.of("abcd"), INDEX)
     assert allowed_arcs(rules) == {(a, b) for a in "abcd" for b in INDEX if a != b}
     assert not rules.restricts
 
@@ -42,14 +43,14 @@ def test_each_kind_of_knowledge_changes_the_allowed_arcs():
         require=(("b", "c"), ("dropped", "a")),
         forbid=(("a", "b"), ("c", "outcome")),
     )
-    rules = constraints.rules(4, INDEX).only(np.arange(4) != 3)
+    rules = constraints.rules(Nodes.of("abcd"), INDEX).only(np.arange(4) != 3)
     assert allowed_arcs(rules) == {("a", "c"), ("b", "c"), ("a", "outcome"), ("b", "outcome")}
     assert rules.required_parents.tolist() == [[NONE], [NONE], [1], [NONE], [NONE]]
     assert rules.restricts
 
 
 def test_none_is_never_taken_for_the_end_of_a_required_arc():
-    rules = Constraints(require=(("a", "outcome"),)).rules(4, INDEX)
+    rules = Constraints(require=(("a", "outcome"),)).rules(Nodes.of("abcd"), INDEX)
     nodes = np.arange(NONE, 5)
     assert nodes[np.argwhere(rules.requires(nodes[:, None], nodes))].tolist() == [[0, 4]]
 

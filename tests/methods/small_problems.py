@@ -15,7 +15,7 @@ from omicdag.methods.base import Problem
 def posed(data, score=None, max_parents=None, edge_penalty=None, **constraints):
     """Constraints name features by their numbers, as text."""
     index = {name: node for node, name in enumerate(data.nodes)}
-    rules = Constraints(**constraints).rules(data.size, index)
+    rules = Constraints(**constraints).rules(data.features, index)
     return Problem(
         data, score or BIC(), rules, np.random.SeedSequence(0), max_parents, edge_penalty
     )

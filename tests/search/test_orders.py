@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp
 
+from omicdag.core.nodes import FREE
 from omicdag.search.order.chain import OrderChain
 from omicdag.search.order.tables import build_tables
 from tests.search.brute_force import (
@@ -29,7 +30,9 @@ def tables_of(score, candidates, summed, most=NODES, required=None):
 
 def chain_of(tables, sinks=()):
     rng = np.random.default_rng(0)
-    return OrderChain(tables, rng.random(NODES), np.isin(np.arange(NODES), sinks), rng)
+    return OrderChain(
+        tables, rng.random(NODES), np.isin(np.arange(NODES), sinks), np.full(NODES, FREE), rng
+    )
 
 
 def log_weight(score, dag):

@@ -18,7 +18,9 @@ def test_a_shortlist_is_the_allowed_features_by_falling_correlation():
     data = random_study(70, 40, seed=0)
     regulators = data.features.names[::2]
     index = {name: at for at, name in enumerate(data.features)}
-    rules = Constraints(regulators=regulators, forbid=(("2", "5"), ("4", "5"))).rules(70, index)
+    rules = Constraints(regulators=regulators, forbid=(("2", "5"), ("4", "5"))).rules(
+        data.features, index
+    )
     lists = shortlist(BIC().bind(data), rules, np.arange(70), no_parents(70), 36)
     for node, (row, r) in enumerate(zip(lists, np.corrcoef(data.values), strict=True)):
         allowed = set(range(0, 70, 2)) - {node} - ({2, 4} if node == 5 else set())

@@ -88,6 +88,9 @@ _ALL = (
     Option("require", FEATURES, Path, "A file of edges that must be present.",
            parsing.required_arcs),
     Option("forbid", FEATURES, Path, "A file of edges that must be absent.", parsing.arcs),
+    Option("tiers", FEATURES, str,
+           "Tables or nodes, earliest first, as in mut+cna,rna; or a file of node and tier. "
+           "No arc leads to an earlier tier.", parsing.tiers),
 
     Option("method", SEARCH, str, f"One of {', '.join(METHODS)}. The first is the default.",
            lambda given, _: parsing.chosen("--method", given, METHODS, Method)),
@@ -95,6 +98,9 @@ _ALL = (
            f"One of {', '.join(SCORES)}. The default follows the method and the data.",
            lambda given, _: parsing.chosen("--score", given, SCORES, Score)),
     Option("fdr", SEARCH, float, "The share of false edges to accept. Default: 0.1."),
+    Option("arrows", SEARCH, str,
+           "trusted, the default of consensus, needs evidence that survives real data; "
+           "compelled is the textbook CPDAG.", _choice("arrows", "trusted", "compelled")),
     Option("keep_all", SEARCH, bool, "Report all that the method returns."),
     Option("resamples", SEARCH, int,
            "How many subsamples to repeat the method on: 20 for consensus, otherwise 0."),

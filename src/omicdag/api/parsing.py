@@ -103,6 +103,23 @@ def required_arcs(given: Arcs, study: Study) -> tuple[Pair, ...]:
     return tuple(sorted({(ids.get(a, [a])[0], ids.get(b, [b])[0]) for a, b in pairs}))
 
 
+def tiers(given: Any, study: Study) -> tuple[tuple[str, ...], ...]:
+    """From text such as mut+cna,rna, a list of such groups or of lists, or node to tier."""
+    if isinstance(given, Mapping):
+        return tuple(
+            tuple(sorted(str(node) for node in given if given[node] == tier))
+            for tier in sorted(set(given.values()))
+        )
+    known = {*study.tables, *study.features, *study.sheet.columns}
+
+    def split(text: str, mark: str) -> list[str]:
+        return [text] if text in known else [word.strip() for word in text.split(mark)]
+
+    groups = split(given, ",") if isinstance(given, str) else given
+    listed = (split(group, "+") if isinstance(group, str) else group for group in groups)
+    return tuple(tuple(sorted(map(str, filter(None, group)))) for group in listed)
+
+
 def listed_pairs(given: Any, known: Collection[str]) -> list[Pair]:
     """The arcs of a file, a table, a list, a networkx graph or a network."""
     if hasattr(given, "dag") and not isinstance(given, pd.DataFrame):

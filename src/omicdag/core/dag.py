@@ -48,3 +48,11 @@ def depths(source: Ints, target: Ints, nodes: int) -> Ints:
     while (late := depth[target] <= depth[source]).any():
         np.maximum.at(depth, target[late], depth[source[late]] + 1)
     return depth
+
+
+def inherited(source: Ints, target: Ints, values: Ints) -> Ints:
+    """The largest of each node's own value and its ancestors'."""
+    values = values.copy()
+    while (lower := values[target] < values[source]).any():
+        np.maximum.at(values, target[lower], values[source[lower]])
+    return values

@@ -14,7 +14,13 @@ from omicdag.core.parents import NONE, keep, sizes, to_arcs
 
 
 class LocalScore(ABC):
-    """A score bound to its data."""
+    """A score bound to its data.
+
+    Attributes:
+        tabulates: Whether `families` shares work between subsets, so that long lists are cheap.
+    """
+
+    tabulates = False
 
     @abstractmethod
     def local(self, nodes: Ints, parents: Ints) -> Floats:

@@ -13,8 +13,10 @@ from omicdag.core.parents import no_parents
 from omicdag.core.regression import inverse_spread, project_out, span, sum_of_squares
 from omicdag.errors import InputError
 from omicdag.families.categorical.score import DiscreteScore
-from omicdag.families.gaussian.score import Form, GaussianScore, bge_form, bic_form
+from omicdag.families.gaussian.mixed import regression_score
+from omicdag.families.gaussian.score import Form, bge_form, bic_form
 from omicdag.families.local import LocalScore
+from omicdag.families.parted import PartedScore
 from omicdag.families.response.score import ResponseScore
 
 SAMPLES_TO_SPARE = 300
@@ -38,6 +40,11 @@ class Score(ABC):
     @abstractmethod
     def bind(self, data: Dataset) -> LocalScore: ...
 
+    def bind_parts(self, data: Dataset) -> LocalScore:
+        """The score of each node in the data that `data.parts` gives it."""
+        parts = [(nodes, self.bind(part)) for nodes, part in data.parts]
+        return parts[0][1] if len(parts) == 1 else PartedScore(parts)
+
     def settled(self, data: Dataset) -> Self:
         """The same score with any setting that it takes from the data filled in."""
         return self
@@ -59,7 +66,7 @@ class BIC(Score):
     name = "bic"
     description = "the Bayesian information criterion"
     references = (SCHWARZ,)
-    kinds = ("continuous", "discrete")
+    kinds = ("continuous", "discrete", "mixed")
 
     def bind(self, data: Dataset) -> LocalScore:
         if data.levels is not None:
@@ -111,7 +118,7 @@ class BGe(Score):
     name = "bge"
     description = "the Bayesian Gaussian equivalent (BGe) score"
     references = (GEIGER,)
-    kinds = ("continuous",)
+    kinds: ClassVar[tuple[str, ...]] = ("continuous", "mixed")
 
     tau: float | None = None
     delta: float = 2.0
@@ -160,11 +167,12 @@ class BGeCM(BGe):
     name = "bgecm"
     description = "the BGeCM score, which treats covariates as random effects"
     references = (KASZA,)
+    kinds = ("continuous",)
 
     tau: float = 1.0
     upsilon: float | None = None
 
-    def bind(self, data: Dataset) -> GaussianScore:
+    def bind(self, data: Dataset) -> LocalScore:
         values, covariates, dof = self.model(data)
         upsilon = self.settled(data).upsilon or 1.0
         vectors, strengths, _ = np.linalg.svd(covariates, full_matrices=False)
@@ -210,10 +218,10 @@ class Response(Score):
         return self
 
 
-def _gaussian(data: Dataset, values: Floats, dof: int, form: Form) -> GaussianScore:
+def _gaussian(data: Dataset, values: Floats, dof: int, form: Form) -> LocalScore:
     if data.worth < 1:
         values, dof = values * np.sqrt(data.worth), round(dof * data.worth)
-    return GaussianScore(values, dof, form, data.perturbed)
+    return regression_score(data, values, dof, form)
 
 
 SCORES: dict[str, type[Score]] = {score.name: score for score in (BGe, BGeCM, BIC, BDeu, Response)}

@@ -7,7 +7,7 @@ from typing import ClassVar
 from omicdag.arrays import Floats, Ints
 from omicdag.core.dataset import Dataset
 from omicdag.errors import InputError
-from omicdag.families.gaussian.score import MOST_PARENTS, GaussianScore
+from omicdag.families.gaussian.score import MOST_PARENTS
 from omicdag.families.response.deviations import is_screen
 from omicdag.families.scores import Response, Score
 from omicdag.methods.base import Method, Problem
@@ -19,7 +19,7 @@ ENTRIES_PER_NODE = 1 << 10
 
 
 class OrderBased(Method):
-    scores: ClassVar[Mapping[str, str]] = {"continuous": "bge", "discrete": "bdeu"}
+    scores: ClassVar[Mapping[str, str]] = {"continuous": "bge", "mixed": "bge", "discrete": "bdeu"}
     deconfounds = True
     smallest_effect = 0.1  # With very many samples, slight curvature makes a significant edge.
     takes_perturbations = True
@@ -35,7 +35,7 @@ class OrderBased(Method):
 
     def search(self, problem: Problem, fewest_entries: int) -> OrderSearch:
         """Small networks can afford longer lists, if their families are as cheap as Gaussians."""
-        is_cheap = isinstance(problem.feature_score, GaussianScore)
+        is_cheap = problem.feature_score.tabulates
         spare = fewest_entries if is_cheap and problem.purpose != "trial" else 0
         entries = max(ENTRIES_PER_NODE * problem.data.size, spare)
         score, rules, most = problem.feature_score, problem.rules, _most(problem, MOST_CANDIDATES)

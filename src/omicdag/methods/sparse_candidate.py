@@ -27,7 +27,7 @@ class SparseCandidate(Method):
     name = "sparse-candidate"
     description = "The network was found by the Sparse Candidate algorithm"
     references = (FRIEDMAN_CANDIDATES,)
-    scores: ClassVar = {"continuous": "bge", "discrete": "bdeu"}
+    scores: ClassVar = {"continuous": "bge", "mixed": "bge", "discrete": "bdeu"}
     needs_edge_test = True
 
     candidates: int = 5

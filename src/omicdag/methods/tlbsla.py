@@ -68,6 +68,8 @@ class TLBSLA(Method):
 
     def check(self, problem: Problem) -> None:
         outcome = problem.data.outcome
+        if problem.data.kind == "mixed":
+            raise InputError("tlbsla cannot mix discrete with continuous nodes. Use consensus.")
         if outcome and outcome.kind == "survival":
             raise InputError("tlbsla cannot have survival as its root. Use causnet or consensus.")
         if outcome and self.root not in (None, outcome.name):

@@ -57,12 +57,13 @@ COVARIATE_EFFECT_COLUMNS = {
 # Tables that only some runs have, each saved as NAME.tsv, and whether it has a row for each sample.
 OPTIONAL_TABLES = {"signals": False, "factors": False, "activities": True}
 
-# Each type of effect, with the value that means "no effect". Cramér's V has no sign.
+# Each type of effect, with the value that means "no effect". The last two have no sign.
 EFFECT_TYPES = {
     "standardised_slope": 0.0,
     "hazard_ratio": 1.0,
     "odds_ratio": 1.0,
     "cramers_v": None,
+    "correlation_ratio": None,
 }
 
 

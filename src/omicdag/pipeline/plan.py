@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from omicdag.core.constraints import Constraints, Rules
+from omicdag.core.dataset import Dataset
 from omicdag.core.decisions import Decisions
 from omicdag.core.nodes import Nodes
 from omicdag.core.parents import sizes
@@ -14,6 +15,7 @@ from omicdag.errors import InputError, counted, examples, suggestion
 from omicdag.families.scores import SCORES, Score
 from omicdag.methods.base import Problem
 from omicdag.pipeline.settings import Settings
+from omicdag.pipeline.tiers import refuse_backward_requirements, with_tiers
 from omicdag.prepare.prepare import Prepared, prepare
 
 FEWEST_DOF, FEWEST_DOF_TO_SEARCH = 7, 4
@@ -49,6 +51,7 @@ def make_plan(study: Study, settings: Settings) -> Plan:
     preparation_seed, search_seed = np.random.SeedSequence(settings.seed).spawn(2)
     rng = np.random.default_rng(preparation_seed)
     prepared = prepare(study, settings.design, constraints, rng, ranks=method.takes_ranks)
+    prepared = with_tiers(prepared, constraints.tiers)
     data, decisions = prepared.data, prepared.decisions
     for option, names in unmatched.items():
         if names:
@@ -64,10 +67,12 @@ def make_plan(study: Study, settings: Settings) -> Plan:
         score=score if method.scores else None,
         design=prepared.design,
         hidden=_hidden(settings, prepared, score),
+        arrows=settings.arrows or ("trusted" if method.gives_posterior else "compelled"),
         resamples=method.resamples if settings.resamples is None else settings.resamples,
     )
-    rules = _rules(constraints, data.nodes, data.size, decisions)
+    rules = _rules(constraints, data, decisions)
     _check_required(rules, settings, data.nodes)
+    refuse_backward_requirements(rules, data.nodes)
     problem = Problem(data, score, rules, search_seed, settings.max_parents, settings.edge_penalty)
     method.check(problem)
     decisions.note(f"Using {counted(data.size, 'feature')} and {counted(data.samples, 'sample')}")
@@ -127,10 +132,10 @@ def _hidden(settings: Settings, prepared: Prepared, score: Score) -> int | Liter
     return hidden
 
 
-def _rules(constraints: Constraints, nodes: Nodes, features: int, decisions: Decisions) -> Rules:
-    index = dict(nodes.number)
+def _rules(constraints: Constraints, data: Dataset, decisions: Decisions) -> Rules:
+    index = dict(data.nodes.number)
     index |= {alias: index[twin] for alias, twin in decisions.aliases.items() if twin in index}
-    rules = constraints.rules(features, index)
+    rules = constraints.rules(data.features, index)
     if not rules.regulators.any():
         raise InputError("Every feature in --regulators was dropped, so no edge is possible.")
     for name in (name for arc in constraints.require for name in arc if name not in index):

@@ -25,6 +25,7 @@ class Settings:
     design: Design = field(default_factory=Design)
     constraints: Constraints = field(default_factory=Constraints)
     hidden: int | Literal["auto"] | None = None
+    arrows: Literal["trusted", "compelled"] | None = None
     fdr: float = 0.1
     keep_all: bool = False
     resamples: int | None = None
@@ -60,4 +61,7 @@ class Settings:
         record["method"] = {"name": self.method.name, **record["method"]}
         record["score"] = self.score and {"name": self.score.name, **record["score"]}
         design, constraints = record.pop("design"), record.pop("constraints")
+        constraints["prior"] = len(
+            self.constraints.prior
+        )  # Its file can be larger than the result.
         return {**record, **design, **constraints}

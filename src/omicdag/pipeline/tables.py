@@ -67,6 +67,7 @@ def node_table(study: Study, plan: Plan, data: Dataset, parents: Ints) -> pd.Dat
     if data.levels is None:
         variances = sum_of_squares(project_out(plan.prepared.plain, data.basis)) / max(data.dof, 1)
         unexplained = np.sqrt(variances) * residual_sds(data, parents)
+        unexplained[data.features.is_discrete] = np.nan
         spread = dict(zip(data.features, unexplained, strict=True))
     names = [*sorted({*data.features, *decisions.dropped}), *data.nodes.names[data.size :]]
     nodes = data.nodes

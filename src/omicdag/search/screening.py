@@ -1,6 +1,6 @@
 """Screening: each node's possible parents, chosen by marginal association."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -13,7 +13,7 @@ from omicdag.families.information.dependence import Dependence
 from omicdag.families.local import LocalScore
 from omicdag.families.outcome.score import OutcomeScore
 from omicdag.search.arc_sets import among, arc_keys
-from omicdag.search.shortlist import shortlist
+from omicdag.search.shortlist import by_tier, shortlist
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,10 +98,12 @@ class Associations:
 
 def count_allowed(rules: Rules) -> Ints:
     """How many parents the rules offer each feature, and last the outcome."""
-    counts = np.append(rules.usable, True) * (rules.usable & rules.regulators).sum()
-    counts[:-1] -= rules.usable & rules.regulators
+    counts = np.zeros(rules.outcome + 1, np.int64)
+    for nodes in by_tier(rules, np.flatnonzero(rules.targets)):
+        sources = rules.sources_of(nodes[0])
+        counts[nodes] = sources.sum() - sources[nodes]
     counts[-1] = rules.usable.sum()
     source, target = rules.forbidden.T
-    unforbidden = Rules(rules.regulators, rules.usable, rules.required, rules.forbidden[:0])
+    unforbidden = replace(rules, forbidden=rules.forbidden[:0])
     barred = unforbidden.allows(source, target)
     return np.asarray(counts - np.bincount(target[barred], minlength=len(counts)))

@@ -24,9 +24,35 @@ def shortlist(
 
     With `positions`, only features that come before the node are allowed.
     """
-    eligible = rules.usable & (rules.regulators | (nodes[0] == rules.outcome))
+    lists = np.empty((len(nodes), count), np.int64)
+    for rows in _alike(rules.tier[nodes]):
+        lists[rows] = _in_one_tier(score, rules, nodes[rows], parents[rows], count, positions)
+    return lists
+
+
+def by_tier(rules: Rules, nodes: Ints) -> list[Ints]:
+    return [nodes[rows] for rows in _alike(rules.tier[nodes])]
+
+
+def _alike(labels: Ints) -> list[Ints]:
+    return [np.flatnonzero(labels == label) for label in np.unique(labels)]
+
+
+def _in_one_tier(
+    score: LocalScore,
+    rules: Rules,
+    nodes: Ints,
+    parents: Ints,
+    count: int,
+    positions: Floats | None,
+) -> Ints:
+    """Later tiers are never looked at, which is what makes a search with tiers quicker."""
+    eligible = rules.sources_of(nodes[0])
+    if not eligible.any():
+        return np.full((len(nodes), count), NONE)
     features = np.append(np.flatnonzero(eligible), NONE)
-    among = slice(0, len(eligible)) if eligible.all() else features[:-1]  # A slice saves a copy.
+    run = slice(features[0], features[-2] + 1)
+    among = run if eligible[run].all() else features[:-1]  # A slice saves a copy.
     column_of = np.append(np.where(eligible, np.cumsum(eligible) - 1, NONE), NONE)
 
     def of_block(rows: slice) -> Ints:

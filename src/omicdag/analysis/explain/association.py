@@ -22,6 +22,7 @@ _EFFECT_NAMES = {
     "hazard_ratio": "hazard ratio",
     "odds_ratio": "odds ratio",
     "cramers_v": "Cramér's V",
+    "correlation_ratio": "correlation ratio",
 }
 _AFTER_SELECTION = "estimated after selection"
 

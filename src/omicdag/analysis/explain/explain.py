@@ -10,6 +10,7 @@ from omicdag.analysis.explain.association import Association, StoredPairs, adjus
 from omicdag.analysis.explain.links import Links
 from omicdag.analysis.explain.missing_edge import Account, MissingEdge
 from omicdag.core.constraints import Constraints
+from omicdag.core.nodes import FREE, Nodes
 from omicdag.errors import InputError, counted
 from omicdag.model.lookup import co_parents, display_names, find_node, outcome_name, rows_between
 from omicdag.model.result import Result
@@ -20,7 +21,7 @@ _ARROWS = {
     "collider that the data do not show.",
     "perturbation": "It follows from the perturbations: perturbing a feature moves what lies "
     "downstream of it, and nothing upstream.",
-    "constraint": "It is assumed: it follows from --regulators, --require or --forbid.",
+    "constraint": "It is assumed: it follows from --tiers, --regulators, --require or --forbid.",
     "outcome": "It is assumed: the outcome is never a cause of a feature.",
     "root": "It is assumed: this method points every arrow away from the root.",
     "method": "It comes from the method's own rule; the other direction may fit as well.",
@@ -183,14 +184,16 @@ def _barred(result: Result, a: str, b: str) -> list[str]:
     features, outcome = result.arrays["features"].tolist(), outcome_name(result)
     index = {name: at for at, name in enumerate([*features, outcome or ""])}
     index |= {name: index[twin] for name, twin in result.nodes[["name", "alias_of"]].values if twin}
+    tier = result.nodes.set_index("name")["tier"][features].fillna(0).to_numpy(np.int64) - 1
+    nodes = Nodes.of(features, tier=tier)
     forbid = tuple((source, target) for source, target in settings["forbid"])
-    rules = Constraints(regulators=settings["regulators"], forbid=forbid).rules(
-        len(features), index
-    )
+    rules = Constraints(regulators=settings["regulators"], forbid=forbid).rules(nodes, index)
     reasons = []
     for source, target in [(a, b)] if b == outcome else [(a, b), (b, a)]:
         if target != outcome and not rules.regulators[index[source]]:
             reasons.append(f"{labels[source]} is not in --regulators")
+        elif rules.tier[index[source]] > rules.tier[index[target]] != FREE:
+            reasons.append(f"{labels[source]} is in a later tier than {labels[target]}")
         elif not rules.allows(np.array(index[source]), np.array(index[target])):
             reasons.append(f"--forbid lists {labels[source]} -> {labels[target]}")
     return reasons

@@ -2,11 +2,13 @@
 
 With M the Gram matrix plus a ridge, every Gaussian score of a node v with parents P is a function
 of two numbers: det M_PP, and rho = M_vv - M_vP M_PP^-1 M_Pv. These kernels find both.
+
+A parent adds its `rarity` times the node's to its own ridge; see `columns.rarity`.
 """
 
 import numpy as np
 
-from omicdag.arrays import Floats, Ints
+from omicdag.arrays import Array, Floats, Ints
 from omicdag.core.parents import NONE
 from omicdag.runtime.compiled import helper, kernel
 
@@ -46,12 +48,12 @@ def _restrict(row: Floats, perturbed: Ints, node: int) -> None:
 
 
 @helper
-def _sweep(rows: Floats, count: int, ridge: float, m: Floats) -> float:
+def _sweep(rows: Floats, count: int, ridge: float, more: Floats, m: Floats) -> float:
     """Leave -M_PP^-1, the slopes and rho in `m`, and return det M_PP."""
     for a in range(count + 1):
         for b in range(a + 1):
             m[a, b] = m[b, a] = dot(rows, a, rows, b)
-        m[a, a] += ridge
+        m[a, a] += ridge + (more[a] if a < count else 0.0)
     determinant = 1.0
     for j in range(count):
         pivot = max(m[j, j], ridge)
@@ -68,7 +70,13 @@ def _sweep(rows: Floats, count: int, ridge: float, m: Floats) -> float:
 
 @kernel
 def regress(
-    x: Floats, perturbed: Ints, ridge: float, nodes: Ints, parents: Ints, options: Ints
+    x: Floats,
+    rarity: Floats,
+    perturbed: Ints,
+    ridge: float,
+    nodes: Ints,
+    parents: Ints,
+    options: Ints,
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """Regress each node on its parents, all rows of x, and try each option.
 
@@ -82,7 +90,9 @@ def regress(
     cross, weights = np.empty(width + 1), np.empty(width)
     for i in range(len(nodes)):
         k = _load(x, perturbed, nodes[i], parents[i], rows)
-        determinant = _sweep(rows, k, ridge, m)
+        for a in range(k):
+            weights[a] = rarity[nodes[i]] * rarity[parents[i, a]]
+        determinant = _sweep(rows, k, ridge, weights, m)
         rho = max(m[k, k], ridge)
         base[0, i], base[1, i] = determinant, rho
         for a in range(k):
@@ -97,6 +107,7 @@ def regress(
             for a in range(k + 1):
                 cross[a] = dot(rows, a, source, u)
             left, shared = dot(source, u, source, u) + ridge, cross[k]
+            left += rarity[nodes[i]] * rarity[options[i, o]]
             for a in range(k):
                 weights[a] = 0.0
                 for b in range(k):
@@ -130,40 +141,70 @@ def less_parents(x: Floats, nodes: Ints, parents: Ints, slopes: Floats) -> Float
     return residuals
 
 
-@kernel
-def all_subsets(x: Floats, perturbed: Ints, ridge: float, nodes: Ints, candidates: Ints) -> Floats:
-    """(det, rho) for every subset of each node's candidates, indexed by bit mask.
+@helper
+def _lay_out(slots: Ints, count: int, k: int, start: Array) -> int:
+    """Say where the list of each entry of M starts, and return their total length."""
+    used = 0
+    for a in range(count + 1):
+        for b in range(a, count + 1):
+            start[a, b], used = used, used + (1 << (max(slots[a], 0) if a < count else k))
+    return used
 
-    Entry (a, b) of M is held once for each subset of the candidates before a, with that subset
+
+@kernel
+def all_subsets(
+    x: Floats,
+    rarity: Floats,
+    perturbed: Ints,
+    ridge: float,
+    nodes: Ints,
+    columns: Ints,
+    slots: Ints,
+    k: int,
+) -> Floats:
+    """(det, rho) for every subset of each node's k candidates, indexed by bit mask.
+
+    A candidate is the run of `columns` that has its number in `slots`. Any columns before the
+    first, with NONE for a slot, are in every subset.
+
+    Entry (a, b) of M is held once for each subset of the candidates before a's, with that subset
     eliminated. Each further candidate doubles those lists, in loops long enough to vectorise.
     """
-    k = candidates.shape[1]
-    result, rows = np.empty((2, len(nodes), 1 << k)), np.empty((k + 1, x.shape[1]))
-    start, used = np.empty((k + 1, k + 1), np.uint64), 0
-    for a in range(k + 1):
-        for b in range(a, k + 1):
-            start[a, b], used = used, used + (1 << a)
-    m, reciprocal = np.empty(used), np.empty(1 << k)
+    width = columns.shape[1]
+    result, rows = np.empty((2, len(nodes), 1 << k)), np.empty((width + 1, x.shape[1]))
+    start, m, reciprocal = (
+        np.empty((width + 1, width + 1), np.uint64),
+        np.empty(0),
+        np.empty(1 << k),
+    )
+    none = np.uint64(0)
     for i in range(len(nodes)):
-        _load(x, perturbed, nodes[i], candidates[i], rows)
-        for a in range(k + 1):
-            for b in range(a, k + 1):
-                m[start[a, b]] = dot(rows, a, rows, b) + ridge * (a == b)
+        count, slot = _load(x, perturbed, nodes[i], columns[i], rows), slots[i]
+        used = _lay_out(slot, count, k, start)
+        if used > len(m):
+            m = np.empty(used)
+        for a in range(count + 1):
+            for b in range(a, count + 1):
+                m[start[a, b]] = dot(rows, a, rows, b)
+            m[start[a, a]] += ridge + (rarity[nodes[i]] * rarity[columns[i, a]] if a < count else 0)
         determinant, rho = result[0, i], result[1, i]
         determinant[0] = 1.0
-        for j in range(k):
-            half, diagonal = np.uint64(1 << j), start[j, j]  # Unsigned, so that loops vectorise.
+        for j in range(count):
+            half, diagonal = np.uint64(1 << max(slot[j], 0)), start[j, j]  # Unsigned, to vectorise.
+            new = none if slot[j] == NONE else half
+            old = new if j > 0 and slot[j - 1] == slot[j] else none
             for s in range(half):
                 pivot = max(m[diagonal + s], ridge)
-                determinant[half + s], reciprocal[s] = determinant[s] * pivot, 1 / pivot
-            for a in range(j + 1, k + 1):
-                for b in range(a, k + 1):
-                    entry, first, second = start[a, b], start[j, a], start[j, b]
+                determinant[new + s], reciprocal[s] = determinant[old + s] * pivot, 1 / pivot
+            for a in range(j + 1, count + 1):
+                is_own = a < count and slot[a] == slot[j]  # Its lists do not double.
+                for b in range(a, count + 1):
+                    first, second = start[j, a], start[j, b]
+                    into = start[a, b] + (none if is_own else new)
+                    before = start[a, b] + (none if is_own else old)
                     for s in range(half):
-                        m[entry + half + s] = (
-                            m[entry + s] - m[first + s] * m[second + s] * reciprocal[s]
-                        )
-        last = start[k, k]
+                        m[into + s] = m[before + s] - m[first + s] * m[second + s] * reciprocal[s]
+        last = start[count, count]
         for s in range(np.uint64(1 << k)):
             rho[s] = max(m[last + s], ridge)
     return result

@@ -13,6 +13,7 @@ from omicdag.families.gaussian.elimination import all_subsets, less_parents, reg
 from omicdag.families.local import LocalScore
 
 MOST_PARENTS = 64
+MOST_COLUMNS = 2 * MOST_PARENTS  # Of a categorical child and its parents.
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,20 @@ class GaussianScore(LocalScore):
         values: Features by samples.
         dof: The number of independent samples that `values` is worth.
         perturbed: The feature perturbed in each sample, or -1. A node ignores its own samples.
+        rarity: See `columns.rarity`; none by default.
     """
 
-    def __init__(self, values: Floats, dof: int, form: Form, perturbed: Ints | None = None) -> None:
+    tabulates = True
+
+    def __init__(
+        self,
+        values: Floats,
+        dof: int,
+        form: Form,
+        perturbed: Ints | None = None,
+        rarity: Floats | None = None,
+    ) -> None:
+        self._rarity = np.zeros(len(values)) if rarity is None else rarity
         lost = np.zeros(len(values), np.int64)
         if perturbed is None or (perturbed < 0).all():
             perturbed = np.empty(0, np.int64)
@@ -61,7 +73,7 @@ class GaussianScore(LocalScore):
         self._perturbed, self._form = np.array(perturbed, np.int64), form
         counts, self._count_of = np.unique(np.maximum(dof - lost, 1), return_inverse=True)
         self._constant, self._exponent = (
-            np.array([[term(int(n), k) for k in range(MOST_PARENTS + 2)] for n in counts])
+            np.array([[term(int(n), k) for k in range(MOST_COLUMNS + 2)] for n in counts])
             for term in (form.constant, form.exponent)
         )
 
@@ -89,11 +101,20 @@ class GaussianScore(LocalScore):
         return np.where(parents == NONE, np.inf, loss)
 
     def families(self, nodes: Ints, candidates: Ints, most: int, slack: float = np.inf) -> Floats:
-        minors = all_subsets(*self._data, *map(np.ascontiguousarray, (nodes, candidates)))
-        k = np.bitwise_count(np.arange(minors.shape[2]))[None, :]
-        scores = self._closed_form(nodes[:, None], k, minors)
-        scores[:, k[0] > most] = -np.inf
+        width = candidates.shape[1]
+        k = np.bitwise_count(np.arange(1 << width))
+        scores = self.subsets(
+            nodes, candidates, np.tile(np.arange(width), (len(nodes), 1)), k[None]
+        )
+        if most < width:
+            scores[:, k > most] = -np.inf
         return scores
+
+    def subsets(self, nodes: Ints, columns: Ints, slots: Ints, k: Array) -> Floats:
+        """The scores of `all_subsets`, where `k` counts the columns in each."""
+        queries = map(np.ascontiguousarray, (nodes, columns, slots))
+        minors = all_subsets(*self._data, *queries, k.shape[1].bit_length() - 1)
+        return self._closed_form(nodes[:, None], k, minors)
 
     def affinity(self, nodes: Ints, parents: Ints, among: Ints | slice) -> Singles:
         products = self.residuals(nodes, parents).astype(np.float32) @ self._singles[among].T
@@ -117,8 +138,8 @@ class GaussianScore(LocalScore):
         return self._values.astype(np.float32)
 
     @property
-    def _data(self) -> tuple[Floats, Ints, float]:
-        return self._values, self._perturbed, float(self._form.ridge)
+    def _data(self) -> tuple[Floats, Floats, Ints, float]:
+        return self._values, self._rarity, self._perturbed, float(self._form.ridge)
 
     def _regress(self, *queries: Ints) -> tuple[Floats, Floats, Floats, Floats]:
         return regress(*self._data, *map(np.ascontiguousarray, queries))

@@ -119,8 +119,8 @@ def _score_levels(
 ) -> list[Floats]:
     """For each level, subsets by nodes."""
     width, wanted = candidates.shape[1], sum(len(level.members) for level in levels)
-    tabulates = type(score).families is not LocalScore.families  # It shares work between subsets.
-    if tabulates and not required.size and 0 < width <= WIDEST_TABLE and 1 << width <= 8 * wanted:
+    is_small = 0 < width <= WIDEST_TABLE and 1 << width <= 8 * wanted
+    if score.tabulates and is_small and not required.size:
         table = score.families(nodes, candidates, len(levels) - 1).T
         return [table[(1 << level.members).sum(axis=1)] for level in levels]
 

@@ -56,7 +56,7 @@ class CandidateChooser:
         """Forward selection among the features most like each node, whatever the cycles."""
         parents = keep(self._required, self._required != NONE)
         for _ in range(min(3, self._most - parents.shape[1])):
-            options = self._options(parents, self.similar)
+            options = self._options(parents, self.similar, prior.classes.favoured)
             merit = self._gains(parents, options)[0] + prior.of(options)
             best = best_first(options, np.where(merit > 0, merit, -np.inf), 1)
             joined = np.hstack([parents, best])
@@ -93,11 +93,12 @@ class CandidateChooser:
             parents,
             shortlist(self._score, self._rules, self._nodes, parents, SHORTLIST),
             self.similar,
+            prior.classes.favoured,
             follow(leading, self.similar[:, :6]),
             follow(leading, leading),
         )
         added, swapped = self._gains(parents, options)
-        return options, np.maximum(added, swapped - prior.log_odds.mean()) + prior.of(options)
+        return options, np.maximum(added, swapped - prior.usual) + prior.of(options)
 
     def _widths(self, ranked: Ints, merit: Floats) -> Ints:
         widths, cap = (

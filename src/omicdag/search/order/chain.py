@@ -1,10 +1,12 @@
 """Gibbs sampling of node orders. Each node has a position in (0, 1), and parents come earlier."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
 from omicdag.arrays import Array, Bools, Floats, Ints, Singles
+from omicdag.core.nodes import FREE
 from omicdag.core.parents import NONE, keep
 from omicdag.runtime.compiled import helper, kernel
 from omicdag.runtime.threads import blocks, stop_if_cancelled
@@ -16,11 +18,12 @@ MOVES_PER_CALL = 100_000  # Ctrl-C waits for a kernel to end.
 class OrderChain:
     """A Markov chain over orders, which weighs each DAG by its number of orderings.
 
-    The `sinks`, which can have no children, stay at position 1.
+    The `sinks`, which can have no children, stay at position 1. Each tier keeps to its own
+    stretch of the positions, so these must start in the order of the tiers.
     """
 
     def __init__(
-        self, tables: Tables, positions: Floats, sinks: Bools, rng: np.random.Generator
+        self, tables: Tables, positions: Floats, sinks: Bools, tier: Ints, rng: np.random.Generator
     ) -> None:
         self.tables, self._rng = tables, rng
         self.positions = positions = np.where(sinks, 1.0, positions)
@@ -29,7 +32,10 @@ class OrderChain:
         earlier = (candidates != NONE) & (positions[candidates] < positions[:, None])
         # Where in the tables each node's entry for its earlier candidates lies.
         self._entry = tables.first[:-1] + earlier @ self._bits
-        self._starts, self._links = _link(np.where(sinks[:, None], NONE, candidates))
+        self._stretch = _stretches(positions, np.where(sinks, FREE, tier))
+        is_settled = self._stretch[candidates, 1] <= self._stretch[:, :1]
+        self._starts, self._links = _link(np.where(sinks[:, None] | is_settled, NONE, candidates))
+        self._base = tables.first[:-1] + (earlier & is_settled) @ self._bits
 
     def sweep(self, temperatures: Floats) -> None:
         """Move every node once at each temperature."""
@@ -37,7 +43,7 @@ class OrderChain:
         for some in blocks(len(temperatures), MOVES_PER_CALL // nodes):
             stop_if_cancelled()
             uniforms = self._rng.random((len(temperatures[some]), nodes, 2))
-            graph = self._starts, self._links, self.tables.first, self.tables.entries
+            graph = self._starts, self._links, self._stretch, self._base, self.tables.entries
             _sweep(*graph, self.positions, self._entry, 1 / temperatures[some], uniforms)
 
     def probabilities(self) -> Floats:
@@ -56,6 +62,14 @@ class OrderChain:
             mask = np.where(spare, mask & ~bit, mask)
         chosen: Bools = (mask[:, None] & self._bits) > 0
         return keep(self.tables.candidates, chosen)
+
+
+def _stretches(positions: Floats, tier: Ints) -> Floats:
+    """The lowest and the highest position that each node may take."""
+    stretch = np.tile([0.0, 1.0], (len(tier), 1))
+    for early, late in pairwise(tier == level for level in np.unique(tier[tier != FREE])):
+        stretch[early, 1] = stretch[late, 0] = (positions[early].max() + positions[late].min()) / 2
+    return stretch
 
 
 def _link(candidates: Ints) -> tuple[Ints, Array]:
@@ -91,6 +105,7 @@ def _sort(keys: Floats, items: Ints, count: int) -> None:
 def _sweep(
     starts: Ints,
     links: Array,
+    stretch: Floats,
     first: Ints,
     entries: Singles,
     positions: Floats,
@@ -98,7 +113,10 @@ def _sweep(
     inverse_temperatures: Floats,
     uniforms: Floats,
 ) -> None:
-    """Draw each node's position given all the others'. Its neighbours cut (0, 1) into gaps."""
+    """Draw each node's position given all the others'. Its neighbours cut its stretch into gaps.
+
+    `first` is each node's entry with no candidates before it but those of earlier tiers.
+    """
     nodes = len(positions)
     edges, weights, passed = np.empty(nodes + 1), np.empty(nodes + 1), np.empty(nodes, np.int64)
     for sweep in range(len(inverse_temperatures)):
@@ -110,27 +128,31 @@ def _sweep(
                 passed[i] = starts[v] + i
                 edges[i] = positions[links[passed[i], 0]]
             _sort(edges, passed, count)
-            edges[count] = 1.0
+            edges[count], floor = 1.0, stretch[v, 0]
+            for i in range(count + 1):
+                edges[i] = min(max(edges[i], floor), stretch[v, 1])
 
             # Passing a neighbour lets it be v's parent, and stops v from being its parent.
             own, others = first[v], 0.0
-            weights[0] = heaviest = float(entries[own])
+            weights[0] = heaviest = float(entries[own]) if edges[0] > floor else -np.inf
             for i in range(count):
                 u, theirs = links[passed[i], 0], np.int64(links[passed[i], 2])
                 own += links[passed[i], 1]
                 entry[u] = first[u] + ((entry[u] - first[u]) | theirs)
                 others += float(entries[entry[u] - theirs]) - float(entries[entry[u]])
-                weights[i + 1] = float(entries[own]) + others
+                weights[i + 1] = (
+                    float(entries[own]) + others if edges[i + 1] > edges[i] else -np.inf
+                )
                 heaviest = max(heaviest, weights[i + 1])
 
-            total, low = 0.0, 0.0
+            total, low = 0.0, floor
             for i in range(count + 1):
                 exponent = (weights[i] - heaviest) * inverse_temperatures[sweep]
                 if exponent > -25:
                     total += (edges[i] - low) * math.exp(exponent)
                 weights[i], low = total, edges[i]
 
-            drawn, gap, low, own = uniforms[sweep, v, 0] * total, 0, 0.0, first[v]
+            drawn, gap, low, own = uniforms[sweep, v, 0] * total, 0, floor, first[v]
             while gap < count and weights[gap] <= drawn:
                 own += links[passed[gap], 1]
                 entry[links[passed[gap], 0]] -= links[passed[gap], 2]

@@ -5,48 +5,78 @@ from typing import Self
 
 import numpy as np
 
-from omicdag.arrays import Bools, Floats, Ints
+from omicdag.arrays import Array, Bools, Floats, Ints
 from omicdag.core.constraints import Rules
-from omicdag.core.parents import NONE
+from omicdag.core.parents import NONE, to_arcs
+from omicdag.search.order.arc_classes import ArcClasses
 
 FREE_OF_RELIEF, RELIEF_SLOPE, MOST_RELIEF = 3.0, 0.4, 1.2
 LEAST_WEIGHT = 0.1
 HUB_LOG_ODDS = 1.0
+FIRST_FAVOUR = -2.0  # One in eight: from here a few rounds reach any rate, high or low.
 
 
 @dataclass(frozen=True, eq=False)
 class EdgePrior:
-    """Arcs are independent given their source's log odds, which `fixed` keeps from changing."""
+    """Arcs are independent, with odds from their class's rate and their source's prolificacy.
 
-    pairs: int
-    sources: Bools
-    log_odds: Floats
+    Attributes:
+        rates: The log odds of an arc of each class.
+        prolificacy: What each source adds to those.
+        fixed: Whether the user set them, so that they do not change.
+    """
+
+    classes: ArcClasses
+    rates: Floats
+    prolificacy: Floats
     fixed: bool
     relieved: bool = False
 
     @classmethod
     def initial(cls, rules: Rules, penalty: float | None) -> Self:
         """The user's penalty, or else odds that expect two parents a node."""
-        pairs, sources = rules.possible_pairs(), rules.usable & rules.regulators
+        classes, pairs = ArcClasses.of(rules), np.array(rules.possible_pairs())
         odds = _log_odds(2.0 * rules.usable.sum(), pairs) if penalty is None else -penalty
-        return cls(pairs, sources, np.full(rules.outcome, float(odds)), penalty is not None)
+        rates = np.full(len(classes.pairs), odds, np.float64)
+        if penalty is None:
+            rates[classes.is_favoured] = np.maximum(odds, FIRST_FAVOUR)
+        return cls(classes, rates, np.zeros(rules.outcome), penalty is not None)
 
-    def of(self, sources: Ints) -> Floats:
-        relief = np.clip(RELIEF_SLOPE * (-self.log_odds - FREE_OF_RELIEF), 0, MOST_RELIEF)
-        return np.where(sources == NONE, 0.0, (self.log_odds + self.relieved * relief)[sources])
+    def of(self, sources: Ints, nodes: Ints | None = None) -> Floats:
+        """The log odds of each row of sources as parents of its node; by default, of each node."""
+        targets = np.arange(len(sources)) if nodes is None else nodes
+        odds = (
+            self.rates[self.classes.of_arcs(sources, targets[:, None])] + self.prolificacy[sources]
+        )
+        if not self.fixed:
+            odds = np.minimum(odds, 0)
+        if self.relieved:
+            odds += np.clip(RELIEF_SLOPE * (-odds - FREE_OF_RELIEF), 0, MOST_RELIEF)
+        return np.where(sources == NONE, 0.0, odds)
+
+    @property
+    def usual(self) -> float:
+        """The log odds of a typical arc."""
+        rate = np.average(self.rates, weights=self.classes.pairs + 1e-9)
+        return float(rate + self.prolificacy.mean())
 
     @property
     def has_hubs(self) -> bool:
-        return bool(np.ptp(self.log_odds) > HUB_LOG_ODDS)
+        return bool(np.ptp(self.prolificacy) > HUB_LOG_ODDS)
 
     def updated(self, candidates: Ints, probabilities: Floats) -> Self:
         if self.fixed:
             return self
-        listed = candidates != NONE
-        children = np.bincount(candidates[listed], probabilities[listed], len(self.sources))
-        odds = _prolificacy(children.astype(float), self.sources)
-        odds += _log_odds(float(children.sum()), self.pairs)
-        return replace(self, log_odds=np.minimum(odds, 0))
+        classes, chances = self.classes, probabilities[candidates != NONE]
+        source, target = to_arcs(candidates)
+        kind = np.broadcast_to(classes.of_arcs(source, target), len(source))
+        rates = _log_odds(np.bincount(kind, chances, len(self.rates)), classes.pairs)
+        children = np.bincount(source, chances, len(candidates)).astype(float)
+        prolificacy = np.zeros(len(children))
+        for table in np.unique(classes.table):
+            own = classes.table == table
+            prolificacy[own] = _prolificacy(children[own], classes.sources[own])
+        return replace(self, rates=rates, prolificacy=prolificacy)
 
     def for_subsample(self) -> Self:
         """Subsamples lose evidence, so their average understates support unless arcs cost less.
@@ -56,13 +86,12 @@ class EdgePrior:
         """
         if self.fixed:
             return self
-        usual = np.log(np.exp(self.log_odds[self.sources]).mean()) if self.sources.any() else 0.0
-        return replace(self, log_odds=np.full(len(self.sources), usual), relieved=True)
+        return replace(self, prolificacy=np.zeros(len(self.prolificacy)), relieved=True)
 
 
-def _log_odds(edges: float, pairs: int) -> float:
-    chance = min((edges + 1) / (pairs + 2), 0.5)
-    return float(np.log(chance / (1 - chance)))
+def _log_odds(edges: Array, pairs: Array) -> Floats:
+    chance = np.minimum((edges + 1) / (pairs + 2), 0.5)
+    return np.asarray(np.log(chance / (1 - chance)))
 
 
 def _prolificacy(children: Floats, sources: Bools) -> Floats:

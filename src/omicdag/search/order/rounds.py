@@ -7,7 +7,8 @@ import numpy as np
 
 from omicdag.arrays import Floats, Ints
 from omicdag.core.constraints import Rules
-from omicdag.core.dag import depths
+from omicdag.core.dag import depths, inherited
+from omicdag.core.nodes import FREE
 from omicdag.core.parents import no_parents, to_arcs
 from omicdag.families.local import LocalScore
 from omicdag.search.order.candidates import Belief, CandidateChooser
@@ -74,8 +75,14 @@ class OrderSearch:
     def _first_state(self, prior: EdgePrior) -> SearchState:
         nodes = self._rules.outcome
         source, target = np.ascontiguousarray(self._rules.required.T)
-        positions = depths(source, target, nodes + 1)[:-1] + self._rng.random(nodes)
-        return SearchState(self._chooser.first_belief(prior), _spread(positions), prior, None)
+        positions = self._admitting(source, target, self._rng.random(nodes))
+        return SearchState(self._chooser.first_belief(prior), positions, prior, None)
+
+    def _admitting(self, source: Ints, target: Ints, preferred: Floats) -> Floats:
+        """An order that admits these arcs and the tiers, and else follows the one preferred."""
+        tier = inherited(source, target, self._rules.tier)
+        rank = depths(source, target, len(tier)) + (tier - FREE) * len(tier)
+        return _spread(rank[:-1] + preferred)
 
     def chain(self, summed: bool) -> OrderChain:
         """A chain from the current order, on fresh candidates."""
@@ -86,7 +93,7 @@ class OrderSearch:
         tables = build_tables(self._score, candidates, odds, required, self._most, summed)
         sinks = ~self._rules.regulators
         sinks[self._rules.required[:, 0]] = False
-        return OrderChain(tables, self.state.positions, sinks, self._rng)
+        return OrderChain(tables, self.state.positions, sinks, self._rules.tier[:-1], self._rng)
 
     def conclude(self, positions: Floats, belief: Belief) -> None:
         """End a round in this order, with this belief."""
@@ -96,10 +103,8 @@ class OrderSearch:
     def hold(self, parents: Ints) -> None:
         """Go on from this DAG, in an order that admits it."""
         source, target = map(np.ascontiguousarray, to_arcs(parents))
-        positions = depths(source, target, len(parents)) + self.state.positions
-        self.state = replace(
-            self.state, belief=Belief.certain(parents), positions=_spread(positions)
-        )
+        positions = self._admitting(source, target, self.state.positions)
+        self.state = replace(self.state, belief=Belief.certain(parents), positions=positions)
 
     def scores(self, parents: Ints) -> Floats:
         """Each node's score with its parents, the prior included."""

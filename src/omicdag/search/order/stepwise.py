@@ -30,7 +30,7 @@ def regrown(
     grown = parents[nodes]
     for _ in range(GROWTH_STEPS):
         options = shortlist(score, rules, nodes, grown, OPTIONS, positions)
-        merit = score.gains(nodes, grown, options)[0] + prior.of(options)
+        merit = score.gains(nodes, grown, options)[0] + prior.of(options, nodes)
         grown = np.hstack(
             [grown, best_first(options, np.where(merit > -LENIENCE, merit, -np.inf), PER_STEP)]
         )
@@ -38,7 +38,7 @@ def regrown(
     shrunk = _shrunk(score, rules, prior, nodes, grown, most)
 
     def total(rows: Ints) -> Floats:
-        return np.asarray(score.local(nodes, rows) + prior.of(rows).sum(axis=1))
+        return np.asarray(score.local(nodes, rows) + prior.of(rows, nodes).sum(axis=1))
 
     better = total(shrunk) >= total(parents[nodes]) - 1e-9
     result = np.full((len(parents), max(parents.shape[1], shrunk.shape[1])), NONE)
@@ -54,7 +54,7 @@ def _shrunk(
     parents, rows = parents.copy(), np.arange(len(nodes))
     while len(rows):
         some = parents[rows]
-        worth = score.losses(nodes[rows], some) + prior.of(some)
+        worth = score.losses(nodes[rows], some) + prior.of(some, nodes[rows])
         worth[rules.requires(some, nodes[rows, None])] = np.inf
         parents[rows] = some = best_first(some, np.maximum(worth, -1e300), some.shape[1])
         rows = rows[(worth.min(axis=1) < 0) | (sizes(some) > most)]
