@@ -14,6 +14,7 @@ from omicdag.core.dataset import Dataset
 from omicdag.core.parents import NONE, no_parents, sizes
 from omicdag.core.significance import chi_square_p, correlation_p
 from omicdag.families.categorical.score import DiscreteScore
+from omicdag.families.gaussian.mixed import regression_score
 from omicdag.families.gaussian.score import Form, GaussianScore
 from omicdag.runtime.threads import blocks, map_blocks
 
@@ -91,8 +92,7 @@ class GaussianDependence(Dependence):
 
     @cached_property
     def _negative_entropy(self) -> GaussianScore:
-        form = Form(_LEAST_UNEXPLAINED * self._dof, lambda n, k: 0.0, 0.0, lambda n, k: 0.5)
-        return GaussianScore(self._values, self._dof, form)
+        return GaussianScore(self._values, self._dof, _entropy(self._dof))
 
 
 class DiscreteDependence(Dependence):
@@ -131,5 +131,39 @@ class DiscreteDependence(Dependence):
         return (fit(second, np.column_stack([first, given])) - without) / self.samples
 
 
+class MixedDependence(Dependence):
+    """-1/2 ln of Wilks' lambda between two nodes' columns, with Bartlett's test."""
+
+    def __init__(self, data: Dataset) -> None:
+        super().__init__(data)
+        self._dof, self._widths = data.dof, np.append(data.features.widths, 0)
+        self._negative_entropy = regression_score(data, data.adjusted, data.dof, _entropy(data.dof))
+
+    def against_all(self, nodes: Ints) -> Floats:
+        others = np.tile(np.arange(self.size), (len(nodes), 1))
+        others[np.arange(len(nodes)), nodes] = NONE
+        return np.maximum(self._negative_entropy.gains(nodes, no_parents(len(nodes)), others)[0], 0)
+
+    def p_values(
+        self, information: Floats, first: Ints, second: Ints, given: Ints | None = None
+    ) -> Floats:
+        scale, freedom = self.chi_square_law(first, second, given)
+        return chi_square_p(2 * scale * information, freedom)
+
+    def chi_square_law(self, first: Ints, second: Ints, given: Ints | None) -> tuple[Floats, Ints]:
+        """What twice the information is multiplied by, and the degrees of freedom."""
+        one, other = self._widths[first], self._widths[second]
+        held = 0 if given is None else self._widths[given].sum(axis=1)
+        return np.maximum(self._dof - held - (one + other + 1) / 2, 1), one * other
+
+    def _information(self, first: Ints, second: Ints, given: Ints) -> Floats:
+        return self._negative_entropy.gains(second, given, first[:, None])[0][:, 0]
+
+
+def _entropy(dof: int) -> Form:
+    return Form(_LEAST_UNEXPLAINED * dof, lambda n, k: 0.0, 0.0, lambda n, k: 0.5)
+
+
 def dependence_of(data: Dataset) -> Dependence:
-    return GaussianDependence(data) if data.levels is None else DiscreteDependence(data)
+    kinds = {"continuous": GaussianDependence, "discrete": DiscreteDependence}
+    return kinds.get(data.kind, MixedDependence)(data)
