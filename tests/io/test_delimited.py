@@ -106,7 +106,7 @@ def test_the_file_is_recorded(save):
         ("gene\tA\tB\nx\t1,234\t980\ny\t12\t7\n", "line 2, column 2.*decimals or thousands"),
         ("gene;A;B\nx;1.234;0,5\ny;12;7\n", "decimals or thousands"),
         ("gene;A;B\nx;1.234,5;0,5\ny;12;7\n", "'1.234,5' could mark decimals or thousands"),
-        ("gene,A,B\nx,NA,NA\ny,,\n", "every cell is missing"),
+        ("gene,A,B\nx,NA,NA\ny,,\n", "every one is missing"),
         ("A,B,\nx,1,2\ny,3,4\n", "column 3: it has values but no header"),
     ],
 )

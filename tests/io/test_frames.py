@@ -14,7 +14,7 @@ VALUES = np.array([[1.5, 0, 3], [0, 5, 6]])
 )
 def test_unnamed_data(form):
     for study in read(form(VALUES)), read(form(VALUES.T), samples_in="columns"):
-        np.testing.assert_array_equal(study.values, VALUES)
+        np.testing.assert_array_equal(study.dense(), VALUES)
         assert (study.samples, study.features) == (("unnamed_0", "unnamed_1"), ("x0", "x1", "x2"))
 
 
@@ -109,9 +109,9 @@ def test_anndata(tmp_path, form, saved):
         data.write_h5ad(tmp_path / "data.h5ad")
         data = tmp_path / "data.h5ad"
     study = read(data)
-    np.testing.assert_array_equal(study.values, VALUES)
+    np.testing.assert_array_equal(study.dense(), VALUES)
     assert study.sheet.to_dict("list") == {"batch": ["1", "2"], "age": ["61", None]}
     assert study.labels == {"p": "MYC", "r": "TP53"}
-    np.testing.assert_array_equal(read(data, layer="Counts").values, 2 * VALUES)
+    np.testing.assert_array_equal(read(data, layer="Counts").dense(), 2 * VALUES)
     with pytest.raises(InputError, match="one of X, counts"):
         read(data, layer="spliced")

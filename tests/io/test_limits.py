@@ -18,7 +18,7 @@ def test_real_studies_are_within_the_limits(shape):
     [
         ("MAX_BYTES", "bytes after decompression"),
         ("MAX_LINES", "lines"),
-        ("MAX_CELLS", "cells"),
+        ("MAX_VALUES", "values"),
         ("MAX_SAMPLES", "samples"),
         ("MAX_FEATURES", "columns"),
         ("MAX_LEVELS", "levels"),
@@ -36,9 +36,11 @@ def test_a_line_with_no_end(save):
         read(save(gzip.compress(b"1," * 2**20) * 20))
 
 
-def test_a_sparse_matrix_is_refused_before_it_is_made_dense():
-    with pytest.raises(InputError, match="250,000,000 cells"):
-        read(sparse.csr_matrix((500_000, 500_000)))
+def test_a_sparse_matrix_is_refused_only_when_it_is_to_be_made_dense():
+    study = read(sparse.csr_matrix((20_000, 20_000)))
+    assert study.dense([0, 5]).shape == (20_000, 2)
+    with pytest.raises(InputError, match="250,000,000 values"):
+        study.dense()
 
 
 def test_a_worksheet_with_a_far_stray_cell(workbook):

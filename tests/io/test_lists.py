@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from omicdag.errors import InputError
-from omicdag.io.lists import read_labels, read_names, read_pairs
+from omicdag.io.edges import read_pairs
+from omicdag.io.lists import read_labels, read_names
 
 KNOWN = ["MYC", "NA", "lactic acid", "1,3-diol", "7157", "=1+1", "target"]
 

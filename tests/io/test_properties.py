@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 from omicdag.errors import InputError
-from omicdag.io.lists import read_names, read_pairs
+from omicdag.io.edges import read_pairs
+from omicdag.io.lists import read_names
 from omicdag.io.read import read
 
 # Raise this for a long run.

@@ -3,8 +3,10 @@
 from omicdag.errors import InputError
 
 MAX_FEATURES = 1_000_000
-MAX_SAMPLES = 1_000_000
-MAX_CELLS = 250_000_000
+MAX_SAMPLES = 5_000_000
+MAX_VALUES = 250_000_000
+# A sparse matrix takes 8 bytes for each value that it stores, and 32-bit positions reach this far.
+MAX_STORED_VALUES = 2_000_000_000
 MAX_WORKBOOK_CELLS = 20_000_000
 MAX_LEVELS = 1_000
 
@@ -27,7 +29,11 @@ def check(name: str, amount: int, limit: int, unit: str) -> None:
         )
 
 
-def check_shape(name: str, samples: int, features: int) -> None:
+def check_shape(name: str, samples: int, features: int, stored: int | None = None) -> None:
+    """`stored` is the number of values that a sparse matrix holds."""
     check(name, samples, MAX_SAMPLES, "samples")
     check(name, features, MAX_FEATURES, "features")
-    check(name, samples * features, MAX_CELLS, "cells")
+    if stored is None:
+        check(name, samples * features, MAX_VALUES, "values")
+    else:
+        check(name, stored, MAX_STORED_VALUES, "stored values")

@@ -1,12 +1,14 @@
 """A study as it was read: nothing is transformed, filled in or dropped yet."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Floats
+from omicdag.arrays import Array, Floats
+from omicdag.core import limits
 from omicdag.errors import InputError, examples
 
 Kind = Literal["counts", "continuous", "discrete"]
@@ -26,6 +28,7 @@ class Study:
 
     Attributes:
         values: Samples by features, NaN where missing. A text feature holds codes into `levels`.
+            Sparse input stays a SciPy `csr_array` of its own type of number; see `dense`.
         samples: Unique sample ids.
         features: Unique feature ids.
         sheet: One row per sample, in the same order. Cells are text, or missing.
@@ -35,9 +38,12 @@ class Study:
         notes: Each decision made while reading, as one sentence.
         sources: The SHA-256 of each file read, by file name.
         tables: The named tables, whose features are called NAME:ID; none for one unnamed table.
+        categorical: The sheet's columns whose type was declared to be categorical, each with its
+            levels if they were declared to have an order.
+        marks: The features for which each true-or-false column of AnnData's `var` is true.
     """
 
-    values: Floats = field(repr=False)
+    values: Any = field(repr=False)
     samples: tuple[str, ...] = field(repr=False)
     features: tuple[str, ...] = field(repr=False)
     sheet: pd.DataFrame = field(repr=False)
@@ -47,6 +53,25 @@ class Study:
     notes: tuple[str, ...] = ()
     sources: Mapping[str, str] = field(default_factory=dict, repr=False)
     tables: Mapping[str, Table] = field(default_factory=dict, repr=False)
+    categorical: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
+    marks: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
+
+    @property
+    def is_sparse(self) -> bool:
+        return not isinstance(self.values, np.ndarray)
+
+    @property
+    def nbytes(self) -> int:
+        """The size of the values as they are stored."""
+        held = self.values
+        return sum(a.nbytes for a in ((held.data, held.indices) if self.is_sparse else (held,)))
+
+    def dense(self, columns: slice | Sequence[int] | Array = slice(None)) -> Floats:
+        """A copy of some features' values, as samples by features, however they are stored."""
+        chosen = np.arange(len(self.features))[columns]
+        limits.check_shape("The study", len(self.samples), len(chosen))
+        taken = self.values[:, chosen]
+        return np.ascontiguousarray(taken.toarray() if self.is_sparse else taken, np.float64)
 
 
 def per_table(option: str, given: Any, tables: Collection[str]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The rows of a short list, from a file or from memory, split from any header."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -12,7 +12,7 @@ import pandas as pd
 from omicdag.core import limits
 from omicdag.errors import InputError
 from omicdag.io.files import FilePath
-from omicdag.io.opening import frame_rows, open_rows
+from omicdag.io.opening import as_frame, frame_rows, open_rows
 from omicdag.io.source import Row, Source
 from omicdag.io.tables.cells import as_text, clean
 from omicdag.io.tables.vocabulary import plain
@@ -27,11 +27,15 @@ _MOST_TITLE_ROWS = 10
 
 @dataclass(frozen=True)
 class Listing:
-    """Rows of any length. `header` holds plain titles, and is empty if there is none."""
+    """Rows of any length. `titles` is the header as written, and empty if there is none."""
 
     name: str
-    header: list[str]
+    titles: list[str]
     rows: list[Row]
+
+    @property
+    def header(self) -> list[str]:
+        return list(map(plain, self.titles))
 
     def column(self, at: int) -> list[str]:
         return [row.cells[at] if at < len(row.cells) else "" for row in self.rows]
@@ -42,8 +46,9 @@ class Listing:
     def used_columns(self) -> list[int]:
         return sorted({at for row in self.rows for at in row.filled})
 
-    def hits(self, known: frozenset[str]) -> list[int]:
+    def hits(self, known: Collection[str]) -> list[int]:
         """How many known names each column holds."""
+        known = frozenset(known) if isinstance(known, Sequence) else known
         hits = [0] * max((len(row.cells) for row in self.rows), default=0)
         for row in self.rows:
             for at, cell in enumerate(row.cells):
@@ -57,10 +62,11 @@ def read_listing(
     """`titles` are the words that mark a header. With `one_column`, names may hold spaces."""
     if isinstance(source, str | PathLike):
         with open_rows(Path(source).expanduser()) as opened:
+            _refuse_tetrad(opened)
             return _split_header(opened.name, _tidy_rows(opened, known, one_column), known, titles)
-    if isinstance(source, pd.DataFrame):
-        header, *rows = frame_rows(source, "the table")
-        return Listing("the table", list(map(plain, header.cells)), _filled(rows))
+    if len(getattr(source, "shape", ())) == 2 and (frame := as_frame(source)) is not None:
+        header, *rows = frame_rows(frame, "the table")
+        return Listing("the table", header.cells, _filled(rows))
     if not isinstance(source, Iterable):
         raise InputError(f"A list must be a path or a collection, not {type(source).__name__}.")
     # A set has no order of its own, and the result must not depend on the hash seed.
@@ -68,8 +74,16 @@ def read_listing(
     records = ([i] if isinstance(i, str) or not isinstance(i, Iterable) else i for i in items)
     rows = [Row(line, [as_text(value) for value in cells]) for line, cells in enumerate(records, 1)]
     if rows and _is_all_titles(rows[0], known, titles):
-        return Listing("the list", list(map(plain, rows[0].cells)), _filled(rows[1:]))
+        return Listing("the list", rows[0].cells, _filled(rows[1:]))
     return Listing("the list", [], _filled(rows))
+
+
+def _refuse_tetrad(source: Source) -> None:
+    if clean(source.head[0].cells[0]).casefold() == "/knowledge":
+        raise InputError(
+            f"{source.name} is a Tetrad knowledge file, which mixes several kinds of rule. Give "
+            "its tiers to --tiers, and its edges to --forbid and --require, each as a plain list."
+        )
 
 
 def _filled(rows: Iterable[Row]) -> list[Row]:
@@ -112,7 +126,7 @@ def _split_header(
         if any(title in titles for title in header) and not is_narrow:
             # R writes no header for its row names.
             lacks_corner = bool(below) and below[0].filled[-1] == len(header)
-            return Listing(name, [""] * lacks_corner + header, rows[at + 1 :])
+            return Listing(name, [""] * lacks_corner + row.cells, rows[at + 1 :])
     first = rows[0].cells if rows else []
     if known and known.isdisjoint(first) and _TITLE.search(" ".join(first).strip()):
         return Listing(name, [], rows[1:])

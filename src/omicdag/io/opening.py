@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -35,6 +36,20 @@ def open_rows(
             source = open_delimited(path, separators)
     with closing(source.rest):
         yield source
+
+
+def as_frame(given: Any) -> pd.DataFrame | None:
+    """A table of pandas, polars or Arrow as a DataFrame, and anything else as None."""
+    if isinstance(given, pd.DataFrame | pd.Series):
+        return pd.DataFrame(given)
+    if hasattr(type(given), "collect_schema") and hasattr(type(given), "collect"):
+        given = given.collect()
+    if not hasattr(type(given), "to_pandas"):
+        return None
+    try:
+        return pd.DataFrame(given.to_pandas())
+    except ImportError as error:
+        raise InputError("This table needs pyarrow. Run: pip install 'omicdag[parquet]'") from error
 
 
 def frame_rows(frame: pd.DataFrame, name: str) -> Source:

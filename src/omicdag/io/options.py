@@ -5,6 +5,7 @@ from typing import Literal, TypeVar
 
 from omicdag.core.study import Kind
 from omicdag.errors import InputError
+from omicdag.io.sheets import barcodes
 
 Axis = Literal["rows", "columns"]
 AXES: tuple[Axis, ...] = ("rows", "columns")
@@ -24,7 +25,12 @@ class ReadOptions:
 
     def matches(self, ids: list[str]) -> int:
         """How many of these ids the best column of a sheet holds."""
-        return max((len(column.intersection(ids)) for column in self.sheet_ids), default=0)
+        pairs = (
+            [(id_, barcodes.cut(id_, barcodes.PATIENT)) for id_ in set(ids)]
+            if self.sheet_ids
+            else []
+        )
+        return max((sum(a in c or b in c for a, b in pairs) for c in self.sheet_ids), default=0)
 
     def refuse_layer(self, name: str) -> None:
         if self.layer is not None:

@@ -16,10 +16,13 @@ from omicdag.io.formats.catalogue import read_file
 from omicdag.io.formats.frames import read_array, read_frame
 from omicdag.io.formats.htseq import read_htseq_folder
 from omicdag.io.lists import read_labels
+from omicdag.io.matching import Ids
 from omicdag.io.named import check_names, joined
+from omicdag.io.opening import as_frame
 from omicdag.io.options import AXES, KINDS, ReadOptions, choice
 from omicdag.io.sheets.joining import join_sheets
 from omicdag.io.sheets.sheet import Sheet, SheetSource, read_sheet
+from omicdag.io.tables.orientation import UnclearAxisError
 from omicdag.io.tables.vocabulary import plain
 
 _SAMPLE_ID_HEADERS = ("sample", "sampleid")
@@ -56,40 +59,48 @@ def read(
         check_names(list(tables := data))
     axes = per_table("--samples-in", samples_in, tables)
     kinds, layers = per_table("--values", values, tables), per_table("--layer", layer, tables)
-    studies = {
-        name: _read_table(table, samples, axes[name], kinds[name], layers[name], labels)
-        for name, table in tables.items()
-    }
-    return joined(studies) if isinstance(data, Mapping) else studies[""]
-
-
-def _read_table(
-    data: object,
-    samples: SheetSource | Sequence[SheetSource] | None,
-    samples_in: str | None,
-    values: str | None,
-    layer: str | None,
-    labels: FilePath | Mapping[Any, Any] | None,
-) -> Study:
-    request = ReadOptions(
-        choice("--samples-in", samples_in, AXES), choice("--values", values, KINDS), layer
-    )
     given: list[Any] = list(samples) if isinstance(samples, list | tuple) else [samples]
     given = [sheet for sheet in given if sheet is not None]
     try:
         # The sheets' ids orient the data, and the data's ids then confirm the sheets' headers.
-        request = replace(request, sheet_ids=_possible_ids([read_sheet(s) for s in given]))
-        study = _read_data(data, request, [_path(s) for s in given if _is_path(s)])
-        ids = frozenset(study.samples)
-        study = join_sheets(study, [read_sheet(sheet, ids) for sheet in given])
+        sheet_ids = _possible_ids([read_sheet(sheet) for sheet in given])
+        requests = {
+            name: ReadOptions(
+                choice("--samples-in", axes[name], AXES),
+                choice("--values", kinds[name], KINDS),
+                layers[name],
+                sheet_ids,
+            )
+            for name in tables
+        }
+        studies = _read_tables(tables, requests, [_path(s) for s in given if _is_path(s)])
+        study = joined(studies) if isinstance(data, Mapping) else studies[""]
+        study = join_sheets(study, [read_sheet(sheet, frozenset(study.samples)) for sheet in given])
     except MemoryError as error:
         raise InputError(
             "There is not enough memory to read the data. Keep only the samples and features "
             "that you need, or use a larger machine."
         ) from error
-    if labels is not None:
-        study = _labelled(study, labels)
-    return replace(study, kind=request.kind or study.kind)
+    return study if labels is None else _labelled(study, labels)
+
+
+def _read_tables(
+    tables: Mapping[str, object], requests: Mapping[str, ReadOptions], sheets: list[Path]
+) -> dict[str, Study]:
+    """A table that does not show where its samples are is read again with the others' ids."""
+    studies, unclear = {}, []
+    for name, table in tables.items():
+        try:
+            studies[name] = _read_data(table, requests[name], sheets)
+        except UnclearAxisError:
+            if len(unclear) == len(tables) - 1:
+                raise
+            unclear.append(name)
+    others = tuple(frozenset(study.samples) for study in studies.values() if unclear)
+    for name in unclear:
+        request = replace(requests[name], sheet_ids=requests[name].sheet_ids + others)
+        studies[name] = _read_data(tables[name], request, sheets)
+    return {name: replace(s, kind=requests[name].kind or s.kind) for name, s in studies.items()}
 
 
 def _read_data(data: object, request: ReadOptions, sheets: list[Path]) -> Study:
@@ -104,8 +115,8 @@ def _read_data(data: object, request: ReadOptions, sheets: list[Path]) -> Study:
     request.refuse_layer(f"This {type(data).__name__}")
     if isinstance(data, Study):
         return data
-    if isinstance(data, pd.DataFrame):
-        return read_frame(data, request)
+    if not isinstance(data, pd.Series) and (frame := as_frame(data)) is not None:
+        return read_frame(frame, request)
     return read_array(data, request)
 
 
@@ -123,7 +134,13 @@ def _possible_ids(sheets: list[Sheet]) -> tuple[frozenset[str], ...]:
 
 
 def _labelled(study: Study, labels: FilePath | Mapping[Any, Any]) -> Study:
-    found = read_labels(labels, study.features)
+    """An id that names no table is labelled in every table, and so is each version or repeat."""
+    ids = Ids(study.features, tables=study.tables)
+    given, found = read_labels(labels, ids), {}
+    for name in sorted(given, key=lambda name: (len(name), name)):  # The fullest name wins.
+        for feature in ids.find(name):
+            prefix = f"{feature.partition(':')[0]}:" if study.tables else ""
+            found[feature] = prefix + given[name].removeprefix(prefix)
     note = f"Found display names for {len(found):,} of {len(study.features):,} features."
     return replace(
         study,

@@ -1,7 +1,9 @@
 """AnnData, in memory or as an h5ad file: `obs` becomes the sheet."""
 
 import warnings
+from dataclasses import replace
 from importlib.util import find_spec
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +13,9 @@ from omicdag.core import limits
 from omicdag.core.study import Study
 from omicdag.errors import InputError, examples
 from omicdag.io.files import decoding
-from omicdag.io.formats.frames import dense
+from omicdag.io.formats.frames import owned
 from omicdag.io.options import ReadOptions
-from omicdag.io.tables.assembly import assemble, distinct
+from omicdag.io.tables.assembly import assemble, declared, distinct
 from omicdag.io.tables.cells import as_text, find_column
 from omicdag.io.tables.measurements import Measurements
 from omicdag.io.tables.vocabulary import LABEL_HEADERS, plain
@@ -38,14 +40,16 @@ def read_h5ad(path: Path, request: ReadOptions) -> Study:
             if "X" in file:
                 stored = file["X"]
                 shape = stored.attrs.get("shape", getattr(stored, "shape", (0, 0)))
-                limits.check_shape(path.name, *map(int, shape))
+                count = len(stored["data"]) if isinstance(stored, h5py.Group) else None
+                limits.check_shape(path.name, int(shape[0]), int(shape[1]), count)
         return read_anndata(anndata.read_h5ad(path), request, path.name)
 
 
-def read_anndata(data: Any, request: ReadOptions, name: str = "the AnnData") -> Study:
+def read_anndata(data: Any, request: ReadOptions, file: str = "") -> Study:
+    """`file` names the file that the data were just loaded from, if nobody else holds them."""
+    name = file or "the AnnData"
     layer, matrix, var = _layer(data, request.layer, name)
     obs = data.obs
-    limits.check_shape(name, *matrix.shape)
     # Slicing loads a matrix that is backed by a file.
     matrix = matrix[:] if data.isbacked else matrix
     if request.samples_in == "columns":
@@ -53,15 +57,21 @@ def read_anndata(data: Any, request: ReadOptions, name: str = "the AnnData") -> 
     symbols = [title for title in var.columns if plain(str(title)) in LABEL_HEADERS]
     titles = distinct([as_text(title) for title in obs.columns])
     axis = "columns (as requested)" if request.samples_in == "columns" else "rows (from the format)"
-    return assemble(
+    study = assemble(
         name,
-        Measurements(dense(name, matrix)),
+        Measurements(owned(name, matrix, copy=not file)),
         [as_text(sample) for sample in obs.index],
         [as_text(feature) for feature in var.index],
         described=f"AnnData {layer}, samples in {axis}",
         sheet={t: list(map(as_text, obs.iloc[:, at])) for at, t in enumerate(titles)},
         labels=[as_text(symbol) for symbol in var[symbols[0]]] if symbols else [],
     )
+    marks = {
+        as_text(title): tuple(compress(study.features, column.fillna(False)))
+        for title, column in var.items()
+        if column.dtype.kind == "b" and column.any()
+    }
+    return replace(study, categorical=declared(obs), marks=marks)
 
 
 def _layer(data: Any, wanted: str | None, name: str) -> tuple[str, Any, pd.DataFrame]:

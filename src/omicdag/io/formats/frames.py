@@ -45,7 +45,7 @@ def read_array(array: Any, request: ReadOptions) -> Study:
     if array.dtype.kind in "bOSUT" and isinstance(array, np.ndarray):
         return read_frame(pd.DataFrame(array), request)
     axis = request.samples_in or "rows"
-    values = dense("the array", array if axis == "rows" else array.T)
+    values = owned("the array", array if axis == "rows" else array.T)
     return assemble(
         "the array",
         Measurements(values),
@@ -55,18 +55,25 @@ def read_array(array: Any, request: ReadOptions) -> Study:
     )
 
 
-def dense(name: str, matrix: Any) -> Floats:
-    """A copy in double precision, if it is within the limits."""
-    limits.check_shape(name, *matrix.shape)
+def owned(name: str, matrix: Any, *, copy: bool = True) -> Any:
+    """A matrix as a study holds it. Without `copy`, it may be changed and kept."""
+    is_sparse = hasattr(matrix, "toarray")
+    limits.check_shape(name, *matrix.shape, stored=matrix.nnz if is_sparse else None)
     if matrix.dtype.kind not in _REAL + "b":
         raise InputError(
             f"There are {matrix.dtype} values in {name}. Convert them to real numbers."
         )
-    if hasattr(matrix, "toarray"):
-        return np.asarray(matrix.astype(float).toarray(order="C"))
+    if is_sparse:
+        from scipy.sparse import csr_array
+
+        rows = csr_array(
+            matrix.tocsr(copy=copy), dtype=np.float32 if matrix.dtype == bool else None
+        )
+        rows.sum_duplicates()
+        return rows
     if isinstance(matrix, np.ma.MaskedArray):
         matrix = np.ma.filled(matrix.astype(float), np.nan)
-    return np.array(matrix, float, order="C")
+    return np.array(matrix, float, order="C", copy=copy or None)
 
 
 def frame_grid(frame: pd.DataFrame, name: str) -> Grid:
@@ -75,7 +82,7 @@ def frame_grid(frame: pd.DataFrame, name: str) -> Grid:
         raise InputError(f"There are no values in {name}. Check how it was filtered.")
     if frame.index.nlevels > 1 or frame.columns.nlevels > 1:
         raise InputError(f"There is a MultiIndex in {name}. Keep one level of ids on each axis.")
-    limits.check(name, frame.size, limits.MAX_CELLS, "cells")
+    limits.check(name, frame.size, limits.MAX_VALUES, "values")
     offset = int(not _only_counts(frame.index))
     numbers = np.full((len(frame), offset + frame.shape[1]), np.nan)
     marks = np.zeros(numbers.shape, np.uint8)

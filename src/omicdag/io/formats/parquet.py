@@ -17,7 +17,7 @@ def load_parquet(path: Path) -> pd.DataFrame:
 
     with decoding(path.name, "Parquet"), ParquetFile(path) as file:
         cells = file.metadata.num_rows * file.metadata.num_columns
-        limits.check(path.name, cells, limits.MAX_CELLS, "cells")
+        limits.check(path.name, cells, limits.MAX_VALUES, "values")
         table = file.read(use_threads=False)
         table.validate(full=True)
         frame: pd.DataFrame = table.to_pandas(use_threads=False)

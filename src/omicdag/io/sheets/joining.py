@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import pandas as pd
+
 from omicdag.core.study import Study
 from omicdag.errors import InputError, counted, examples
+from omicdag.io.sheets import barcodes
 from omicdag.io.sheets.sheet import Sheet
 from omicdag.io.tables.assembly import sheet_frame, unnamed_samples
 from omicdag.io.tables.cells import as_text, find_column
@@ -21,6 +24,7 @@ class _Link:
     keys: Sequence[str]
     column: str
     matched: int
+    barcode_length: int | None = None
 
 
 def join_sheets(study: Study, sheets: list[Sheet]) -> Study:
@@ -30,7 +34,21 @@ def join_sheets(study: Study, sheets: list[Sheet]) -> Study:
         links = [_best_link(study, sheet) for sheet in waiting]
         best = max(range(len(waiting)), key=lambda at: links[at].matched)
         study = _join(study, waiting.pop(best), links[best])
-    return study
+    return _with_sample_types(study)
+
+
+def _with_sample_types(study: Study) -> Study:
+    """Normal tissue gets its patient's row too, so it must be easy to leave out."""
+    normal = sum(map(barcodes.is_normal, study.samples)) if barcodes.level(study.samples) else 0
+    if normal in (0, len(study.samples)) or "tcga_tissue" in study.sheet:
+        return study
+    tissues = ["normal" if barcodes.is_normal(sample) else "tumour" for sample in study.samples]
+    note = (
+        f"By their barcodes, {normal:,} of the samples are normal tissue. The sheet's column "
+        "tcga_tissue says which: --where tcga_tissue=tumour leaves them out."
+    )
+    sheet = study.sheet.assign(tcga_tissue=pd.Series(tissues, study.sheet.index, object))
+    return replace(study, sheet=sheet, notes=(*study.notes, note))
 
 
 def _best_link(study: Study, sheet: Sheet) -> _Link:
@@ -55,13 +73,33 @@ def _best_link(study: Study, sheet: Sheet) -> _Link:
             keys = [as_text(cell) for cell in study.sheet[own]]
             columns = [shared] if shared and own not in _ALIASES else list(sheet.columns)
             links += [link(keys, column) for column in columns]
-    return max(links, key=merit)
+    best = max(links, key=merit)
+    by_barcode = _barcode_link(study, sheet) if best.matched < len(study.samples) else None
+    return by_barcode if by_barcode and by_barcode.matched > best.matched else best
+
+
+def _barcode_link(study: Study, sheet: Sheet) -> _Link | None:
+    """TCGA barcodes meet at the level of the sample if both sides name it, else of the patient."""
+    links, own = [], barcodes.level(study.samples)
+    for title, column in sheet.columns.items():
+        if own and (level := barcodes.level(column)):
+            length = min(own, level)
+            keys = [barcodes.cut(sample, length) for sample in study.samples]
+            ids = set(_barcodes(column, length))
+            links.append(_Link(keys, title, sum(key in ids for key in keys), length))
+    return max(links, key=lambda k: (k.matched and k.barcode_length, k.matched), default=None)
+
+
+def _barcodes(column: list[str], length: int) -> list[str]:
+    """A patient's barcode in the data stands for the tumour, not for the normal tissue."""
+    unwanted = length == barcodes.PATIENT
+    return ["" if unwanted and barcodes.is_normal(c) else barcodes.cut(c, length) for c in column]
 
 
 def _join(study: Study, sheet: Sheet, link: _Link) -> Study:
     if link.matched:
         rows, notes = _rows_by_id(study, sheet, link)
-        id_column = link.column
+        id_column = "" if link.barcode_length else link.column
     elif list(study.samples) == unnamed_samples(len(study.samples)):
         rows, notes = _rows_by_position(study, sheet)
         id_column = ""
@@ -77,6 +115,10 @@ def _join(study: Study, sheet: Sheet, link: _Link) -> Study:
     return replace(
         study,
         sheet=sheet_frame({str(title): cells for title, cells in columns.items()}, study.samples),
+        categorical={
+            title: order for title, order in study.categorical.items() if title not in titles
+        }
+        | {title: order for title, order in sheet.categorical.items() if title in titles},
         notes=(*study.notes, *sheet.notes, *notes),
         sources={**study.sources, **_apart(sheet.sources, study)},
     )
@@ -92,9 +134,11 @@ def _apart(sources: dict[str, str], study: Study) -> dict[str, str]:
 
 def _rows_by_id(study: Study, sheet: Sheet, link: _Link) -> tuple[list[int | None], list[str]]:
     wanted = set(link.keys) - {""}
-    contents = [cells for title, cells in sheet.columns.items() if title]
+    ids = sheet.columns[link.column]
+    ids = _barcodes(ids, link.barcode_length) if link.barcode_length else ids
+    contents = [cells for title, cells in sheet.columns.items() if title not in ("", link.column)]
     row_of: dict[str, int] = {}
-    for row, key in enumerate(sheet.columns[link.column]):
+    for row, key in enumerate(ids):
         earlier = row_of.setdefault(key, row)
         if key in wanted and any(cells[row] != cells[earlier] for cells in contents):
             raise InputError(
@@ -102,6 +146,8 @@ def _rows_by_id(study: Study, sheet: Sheet, link: _Link) -> tuple[list[int | Non
             )
     row_of.pop("", None)
     by = f"column {link.column!r}" if link.column else "its row names"
+    if link.barcode_length:
+        by += f", as TCGA {'patients' if link.barcode_length == barcodes.PATIENT else 'samples'}"
     notes = [f"Matched {link.matched:,} of {len(link.keys):,} samples to {sheet.name} by {by}."]
     lacking = [s for s, key in zip(study.samples, link.keys, strict=True) if key not in row_of]
     unused = [key for key in row_of if key not in wanted]

@@ -1,7 +1,7 @@
 """A sample sheet as columns of text, before it is joined to the samples."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from omicdag.core import limits
-from omicdag.errors import InputError
-from omicdag.io.files import FilePath, digests
-from omicdag.io.opening import open_rows
+from omicdag.errors import InputError, examples
+from omicdag.io.files import FilePath, container, digests
+from omicdag.io.formats.parquet import load_parquet
+from omicdag.io.opening import as_frame, open_rows
 from omicdag.io.source import Row
 from omicdag.io.tables import cells
-from omicdag.io.tables.assembly import distinct
+from omicdag.io.tables.assembly import declared, distinct
 from omicdag.io.tables.table import Table, find_table, no_header
 
 SheetSource = FilePath | pd.DataFrame
@@ -31,6 +32,7 @@ class Sheet:
     decimal_comma: bool = False
     notes: list[str] = field(default_factory=list)
     sources: dict[str, str] = field(default_factory=dict)
+    categorical: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def counts_rows(self, title: str) -> bool:
         """Whether a column is only the numbers from 0 that pandas gives to rows."""
@@ -53,11 +55,13 @@ class Sheet:
 
 def read_sheet(given: SheetSource, samples: Collection[str] = ()) -> Sheet:
     """`samples`, where they are known, help to tell the header from the first row."""
-    if isinstance(given, pd.DataFrame | pd.Series):
-        return _frame_sheet(pd.DataFrame(given))
+    if (frame := as_frame(given)) is not None:
+        return _frame_sheet(frame, "the sheet")
     if not isinstance(given, str | PathLike):
         raise InputError(f"A sheet must be a path or a DataFrame, not {type(given).__name__}.")
     path = Path(given).expanduser()
+    if container(path) == "parquet":
+        return replace(_frame_sheet(load_parquet(path), path.name), sources=digests(path))
 
     def is_data(row: Row) -> bool:
         return any(cells.clean(cell) in samples for cell in row.cells)
@@ -67,7 +71,7 @@ def read_sheet(given: SheetSource, samples: Collection[str] = ()) -> Sheet:
     return Sheet(source.name, columns, source.delimiter == ";", source.notes, digests(path))
 
 
-def _frame_sheet(frame: pd.DataFrame) -> Sheet:
+def _frame_sheet(frame: pd.DataFrame, name: str) -> Sheet:
     limits.check("The sheet", frame.size, limits.MAX_TEXT_CELLS, "cells")
     levels = [frame.index.get_level_values(at) for at in range(frame.index.nlevels)]
     columns = [*levels, *(column for _, column in frame.items())]
@@ -75,7 +79,11 @@ def _frame_sheet(frame: pd.DataFrame) -> Sheet:
     titles = ["" if level.name in frame.columns else level.name for level in levels]
     names = distinct([cells.as_text(title) for title in [*titles, *frame.columns]])
     text = [[cells.as_text(value) for value in column] for column in columns]
-    return Sheet("the sheet", dict(zip(names, text, strict=True)))
+    spans = [cells.as_text(title) for title, dtype in frame.dtypes.items() if dtype.kind == "m"]
+    notes = [f"Took the durations in {examples(spans)} as days."] if spans else []
+    return Sheet(
+        name, dict(zip(names, text, strict=True)), notes=notes, categorical=declared(frame)
+    )
 
 
 def _columns(table: Table) -> dict[str, list[str]]:

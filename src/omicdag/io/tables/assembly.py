@@ -10,7 +10,7 @@ import pandas as pd
 from omicdag.core import limits
 from omicdag.core.study import Kind, Study
 from omicdag.errors import InputError, counted, examples
-from omicdag.io.tables.cells import value_text
+from omicdag.io.tables.cells import as_text, value_text
 from omicdag.io.tables.measurements import Measurements
 
 Columns = Mapping[str, Sequence[str | None]]
@@ -36,14 +36,16 @@ def assemble(
 ) -> Study:
     """A study that owns `measured`. `described` gives the format and the orientation."""
     values = measured.values
-    _check(name, samples, features)
+    stored = values if isinstance(values, np.ndarray) else values.data
+    limits.check_shape(name, *values.shape, stored=None if stored is values else len(stored))
+    _check_ids(name, samples, features)
     shape = f"{counted(len(samples), 'sample')} × {counted(len(features), 'feature')}"
     said = [f"Read {shape} from {name}: {described}.", *notes, *measured.notes]
-    if infinite := int(np.isinf(values).sum()):
-        values[np.isinf(values)] = np.nan
+    if infinite := np.count_nonzero(np.isinf(stored)):
+        stored[np.isinf(stored)] = np.nan
         said.append(f"Took {counted(infinite, 'infinite value')} as missing.")
-    if np.isnan(values).all():
-        raise InputError(f"{name} has no values: every cell is missing. Export it again.")
+    if stored.size == len(samples) * len(features) and np.isnan(stored).all():
+        raise InputError(f"{name} has no values: every one is missing. Export it again.")
     if repeated := _repeated(features):
         said.append(f"Kept repeated feature ids apart by adding #2, #3: {examples(repeated)}.")
     if dates := [feature for feature in features if _DATE.fullmatch(feature)]:
@@ -68,6 +70,15 @@ def sheet_frame(columns: Columns, samples: Sequence[str]) -> pd.DataFrame:
         cells[:, at] = [value_text(cell) if cell else None for cell in column]
     index = pd.Index(list(samples), dtype=object, name="sample")
     return pd.DataFrame(cells, index, pd.Index(list(columns), dtype=object), dtype=object)
+
+
+def declared(frame: pd.DataFrame) -> dict[str, tuple[str, ...]]:
+    """A frame's categorical columns, as `Study.categorical` holds them."""
+    return {
+        as_text(title): tuple(map(as_text, dtype.categories)) if dtype.ordered else ()
+        for title, dtype in frame.dtypes.items()
+        if isinstance(dtype, pd.CategoricalDtype)
+    }
 
 
 def distinct(names: Sequence[str]) -> tuple[str, ...]:
@@ -97,8 +108,7 @@ def unnamed_features(count: int) -> list[str]:
     return numbered("x", count)
 
 
-def _check(name: str, samples: Sequence[str], features: Sequence[str]) -> None:
-    limits.check_shape(name, len(samples), len(features))
+def _check_ids(name: str, samples: Sequence[str], features: Sequence[str]) -> None:
     for noun, ids in ("sample", samples), ("feature", features):
         if not ids:
             raise InputError(

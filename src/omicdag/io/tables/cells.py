@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 
 import numpy as np
 import pandas as pd
@@ -49,6 +49,8 @@ def as_text(value: object) -> str:
         return clean(value.decode(errors="replace"))
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
+    if isinstance(value, timedelta | np.timedelta64):
+        return as_text(pd.Timedelta(value) / pd.Timedelta(days=1))
     return str(value)
 
 

@@ -55,7 +55,7 @@ class Grid:
 
 def parse_grid(table: Table) -> Grid:
     source, width = table.source, len(table.header)
-    limits.check(source.name, (source.most_rows - 2) * (width - 1), limits.MAX_CELLS, "cells")
+    limits.check(source.name, (source.most_rows - 2) * (width - 1), limits.MAX_VALUES, "values")
     numbers = np.empty((source.most_rows, width))
     marks = np.zeros(numbers.shape, np.uint8)
     parser = CellParser()

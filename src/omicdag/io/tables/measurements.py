@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,7 @@ FEW_LEVELS = 10
 class Measurements:
     """Samples by features, with the categories of each text feature by its position."""
 
-    values: Floats
+    values: Any  # Floats, or a sparse matrix
     levels: dict[int, tuple[str, ...]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 

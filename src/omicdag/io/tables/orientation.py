@@ -5,6 +5,10 @@ from omicdag.io.options import Axis, ReadOptions
 from omicdag.io.tables import vocabulary
 
 
+class UnclearAxisError(InputError):
+    """Nothing says where the samples are. The ids of another table may yet."""
+
+
 def orient(
     name: str, header: list[str], id_columns: list[tuple[str, list[str]]], request: ReadOptions
 ) -> tuple[Axis, str]:
@@ -27,7 +31,7 @@ def orient(
     if max(in_header, in_rows) > 2 * min(in_header, in_rows):
         return "rows" if in_rows > in_header else "columns", "from the ids in the sheet"
     rows = f"rows ({examples(row_ids[:3])})" if row_ids else "rows"
-    raise InputError(
+    raise UnclearAxisError(
         f"Cannot tell whether the samples of {name} are its {rows} or its columns "
         f"({examples(header[:3])}). Add --samples-in rows or --samples-in columns."
     )

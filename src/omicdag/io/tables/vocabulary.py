@@ -24,6 +24,8 @@ FEATURE_HEADERS = _headers(
 )
 INDEX_HEADERS = frozenset({"", "idx", "index", "no", "nr", "row", "unnamed0"})
 ID_HEADERS = SAMPLE_HEADERS | FEATURE_HEADERS | {"id", "ids", "name", "names", "identifier"}
+# What a list of features may call its column.
+NAME_HEADERS = ID_HEADERS | {"regulator", "regulators", "tf", "tfs", "node", "nodes", "target"}
 
 LABEL_HEADERS = _headers(
     "genename symbol genesymbol hugosymbol hgncsymbol mgisymbol externalgenename prgenesymbol"
