@@ -76,6 +76,9 @@ _ALL = (
     Option("strata", DESIGN, str, "A column whose groups each have their own baseline hazard."),
     Option("perturbed", DESIGN, str,
            "The column that names the feature knocked out or down in each sample.", parsing.text),
+    Option("time", DESIGN, str,
+           "The columns TIME,SERIES of a time course. With one series, TIME alone.",
+           parsing.column_names),
     Option("transform", DESIGN, list[str], "auto, or none to take the values exactly as given.",
            parsing.for_tables("--transform", _choice("transform", "auto", "none"))),
 

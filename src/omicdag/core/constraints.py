@@ -1,9 +1,11 @@
 """What the user knows beforehand, by name, and the same as rules on numbered nodes."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from itertools import permutations
 from typing import Self
 
 import numpy as np
@@ -73,8 +75,20 @@ class Constraints:
             numbered(self.forbid),
             believed=np.array(believed, np.int64).reshape(-1, 2),
             weights=np.array([weights[arc] for arc in believed], np.float64),
+            namesakes=_namesakes(features, index),
             features=features,
         )
+
+
+def _namesakes(features: Nodes, index: Mapping[str, int]) -> Ints:
+    """A node also answers to the ids of the twins that it stands for."""
+    by_id, tables = defaultdict(set), features.table.tolist()
+    for name, node in index.items() if len(features.tables) > 1 else ():
+        if node < len(features):
+            by_id[name.removeprefix(f"{tables[node]}:").casefold()].add(node)
+    arcs = {arc for nodes in by_id.values() for arc in permutations(nodes, 2)}
+    apart = sorted((u, v) for u, v in arcs if tables[u] != tables[v])
+    return np.array(apart, np.int64).reshape(-1, 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +101,7 @@ class Rules:
         required: Rows of (source, target).
         forbidden: Rows of (source, target).
         believed: Rows of (source, target) that are thought likely, with their `weights`.
+        namesakes: Both arcs between any two features that have the same id in different tables.
         features: Their tables and tiers, if they have any.
     """
 
@@ -96,6 +111,7 @@ class Rules:
     forbidden: Ints
     believed: Ints = field(default_factory=lambda: np.empty((0, 2), np.int64))
     weights: Floats = field(default_factory=lambda: np.empty(0))
+    namesakes: Ints = field(default_factory=lambda: np.empty((0, 2), np.int64))
     features: Nodes | None = None
 
     @classmethod

@@ -82,12 +82,6 @@ class Nodes:
         }
 
     @property
-    def ids(self) -> list[str]:
-        """The names without their tables', so that rna:TP53 and cna:TP53 have the same."""
-        pairs = zip(self.names, self.table.tolist(), strict=True)
-        return [name.removeprefix(f"{table}:") if table else name for name, table in pairs]
-
-    @property
     def is_discrete(self) -> Bools:
         return self.levels > 0
 

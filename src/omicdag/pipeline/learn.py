@@ -13,6 +13,7 @@ from omicdag.pipeline import tables
 from omicdag.pipeline.deconfound.fit import deconfounded_fit
 from omicdag.pipeline.effects.covariates import covariate_effects
 from omicdag.pipeline.effects.features import dag_parents
+from omicdag.pipeline.near_copies import pooled
 from omicdag.pipeline.pairs import pairs_of
 from omicdag.pipeline.plan import Plan, make_plan
 from omicdag.pipeline.ranking import ranking_of
@@ -60,7 +61,9 @@ def learn(study: Study, settings: Settings, resources: Resources) -> Result:
 
 def _conclude(study: Study, plan: Plan, problem: Problem, fit: Fit) -> Result:
     data = problem.data
-    edges, rejected = Selection(plan, data).split(pairs_of(fit, problem.rules))
+    pairs = pairs_of(fit, problem.rules)
+    pairs = pooled(pairs, data, plan.prepared.plain, plan.prepared.decisions.aliases)
+    edges, rejected = Selection(plan, data).split(pairs)
     state_arrows(plan, edges)
     ranking, parents = ranking_of(fit, plan), dag_parents(edges, data.size)
     ends = np.sort(edges[["source", "target"]].to_numpy(np.int64), axis=1)

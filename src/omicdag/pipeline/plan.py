@@ -92,7 +92,7 @@ def _refuse_too_many(study: Study, settings: Settings) -> None:
 
 
 def _unmatched(option: str, names: tuple[str, ...] | None, study: Study) -> list[str]:
-    known = set(study.features)
+    known = {*study.features, *study.sheet.columns}
     unknown = [name for name in names or () if name not in known]
     if names is not None and len(unknown) == len(names):
         raise InputError(

@@ -27,7 +27,7 @@ WORTH_LISTING = 0.05
 
 def edge_table(edges: pd.DataFrame, plan: Plan) -> pd.DataFrame:
     reasons = np.array(["" if reason == Reason.NONE else reason.name.lower() for reason in Reason])
-    edges = edges.assign(alternatives="", arrow_reason=reasons[edges["reason"].to_numpy(np.int64)])
+    edges = edges.assign(arrow_reason=reasons[edges["reason"].to_numpy(np.int64)])
     # Many edges have full support, and among those the clearest come first.
     rounded = edges["support"].round(6)
     edges = edges.iloc[np.lexsort((-edges["size"].astype(float).round(5), -rounded))]

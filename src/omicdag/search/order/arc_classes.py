@@ -4,9 +4,7 @@ Arcs between two tables form a class. So do those that are favoured: between the
 two tables, and those that the user believes, by their weight.
 """
 
-from collections import defaultdict
 from dataclasses import dataclass
-from itertools import permutations
 from typing import Self
 
 import numpy as np
@@ -51,9 +49,8 @@ class ArcClasses:
         between[first, second] = between[second, first] = np.arange(len(first))
         pairs = rules.pairs_between(table)[first, second]
 
-        namesakes = _namesakes(rules)
-        source, target = np.vstack([namesakes, rules.believed]).T
-        kind = np.append(between[*table[namesakes.T]], len(first) + _weight_classes(rules))
+        source, target = np.vstack([rules.namesakes, rules.believed]).T
+        kind = np.append(between[*table[rules.namesakes.T]], len(first) + _weight_classes(rules))
         keys, listed = np.unique(arc_keys(source, target), return_index=True)
         allowed = rules.allows(source[listed], target[listed])
         keys, listed = keys[allowed], listed[allowed]
@@ -79,16 +76,6 @@ class ArcClasses:
         asked = arc_keys(source, target)
         place = np.searchsorted(self.keys, asked).clip(max=len(self.keys) - 1)
         return np.where(self.keys[place] == asked, self.kinds[place], kind)
-
-
-def _namesakes(rules: Rules) -> Ints:
-    """Both arcs between any two features that have the same id in different tables."""
-    by_id = defaultdict(list)
-    if rules.features is not None and len(rules.features.tables) > 1:
-        for node, name in enumerate(rules.features.ids):
-            by_id[name.casefold()].append(node)
-    arcs = np.array([a for nodes in by_id.values() for a in permutations(nodes, 2)], np.int64)
-    return arcs.reshape(-1, 2)
 
 
 def _weight_classes(rules: Rules) -> Ints:
