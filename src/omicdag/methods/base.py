@@ -58,7 +58,7 @@ class Problem:
 
     @cached_property
     def feature_score(self) -> LocalScore:
-        return self.score.bind(self.data)
+        return self.score.bind_parts(self.data)
 
     @cached_property
     def outcome_score(self) -> OutcomeScore:
