@@ -14,9 +14,10 @@ from omicdag.analysis.replicate.cohort import second_cohort
 from omicdag.analysis.replicate.replicate import replicate
 from omicdag.analysis.replicate.replication import Replication
 from omicdag.api.options import DESIGN, READING
-from omicdag.api.parsing import Arcs, listed_pairs
+from omicdag.api.parsing import Arcs
 from omicdag.api.request import parsed
 from omicdag.api.spelling import public
+from omicdag.io.edges import read_pairs
 from omicdag.model.result import Result
 from omicdag.output.exports import graphs as exports
 from omicdag.output.figure import figure
@@ -114,7 +115,7 @@ class Network:
     def evaluate(self, truth: Arcs) -> dict[str, Any]:
         """Compare the edges and the ranking with true (source, target) pairs, or a file of them."""
         nodes = self.nodes["name"].tolist()
-        return compare(self.edges, listed_pairs(truth, nodes), nodes, self.ranking)
+        return compare(self.edges, read_pairs(truth, nodes), nodes, self.ranking)
 
     @public
     def explain(self, a: str, b: str) -> Explanation:

@@ -8,6 +8,7 @@ from typing import Any
 from omicdag.api import parsing
 from omicdag.core.study import Study
 from omicdag.families.scores import SCORES, Score
+from omicdag.io import chosen
 from omicdag.methods.base import Method
 from omicdag.methods.catalogue import METHODS
 
@@ -85,12 +86,16 @@ _ALL = (
     Option("most_variable", FEATURES, list[str],
            "Keep only this many features, by variance after adjustment. As rna=500, of one table.",
            parsing.for_tables("--most-variable", parsing.whole)),
-    Option("features", FEATURES, Path, "A file of the features to use.", parsing.feature_names),
+    Option("features", FEATURES, Path, "A file of the features, or highly_variable.",
+           chosen.features),
     Option("regulators", FEATURES, Path, "A file of the features that may be parents of others.",
-           parsing.feature_names),
+           chosen.regulators),
     Option("require", FEATURES, Path, "A file of edges that must be present.",
-           parsing.required_arcs),
-    Option("forbid", FEATURES, Path, "A file of edges that must be absent.", parsing.arcs),
+           chosen.required),
+    Option("forbid", FEATURES, Path, "A file of edges that must be absent.", chosen.forbidden),
+    Option("prior", FEATURES, Path,
+           "A file of believed edges, with optional weights. The data can overrule them.",
+           chosen.believed),
     Option("tiers", FEATURES, str,
            "Tables or nodes, earliest first, as in mut+cna,rna; or a file of node and tier. "
            "No arc leads to an earlier tier.", parsing.tiers),

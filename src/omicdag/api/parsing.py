@@ -1,6 +1,7 @@
 """The values of options as people give them, turned into settings."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+import os
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from typing import Any
 
@@ -9,7 +10,8 @@ import pandas as pd
 from omicdag.core.constraints import Pair
 from omicdag.core.study import Study, per_table
 from omicdag.errors import InputError, examples, suggestion
-from omicdag.io.lists import read_names, read_pairs
+from omicdag.io.lists import read_tiers
+from omicdag.io.matching import Ids
 
 Names = str | PathLike[str] | Iterable[str]
 Arcs = str | PathLike[str] | pd.DataFrame | Iterable[Pair]
@@ -81,56 +83,22 @@ def conditions(given: Any, study: Study) -> tuple[tuple[str, str], ...]:
     return tuple(sorted((column.strip(), value.strip()) for column, _, value in parts))
 
 
-def feature_names(given: Names, study: Study) -> tuple[str, ...]:
-    """A display name stands for all its ids."""
-    ids = _ids_by_name(study)
-    return tuple(sorted({id_ for name in read_names(given, ids) for id_ in ids.get(name, [name])}))
-
-
-def arcs(given: Arcs, study: Study) -> tuple[Pair, ...]:
-    ids = _ids_by_name(study)
-    pairs = listed_pairs(given, ids)
-    return tuple(
-        sorted({(u, v) for a, b in pairs for u in ids.get(a, [a]) for v in ids.get(b, [b])})
-    )
-
-
-def required_arcs(given: Arcs, study: Study) -> tuple[Pair, ...]:
-    ids = _ids_by_name(study)
-    pairs = listed_pairs(given, ids)
-    for name in (name for pair in pairs for name in pair if len(ids.get(name, ())) > 1):
-        raise InputError(f"--require names {name}, which could be {examples(ids[name])}.")
-    return tuple(sorted({(ids.get(a, [a])[0], ids.get(b, [b])[0]) for a, b in pairs}))
-
-
 def tiers(given: Any, study: Study) -> tuple[tuple[str, ...], ...]:
-    """From text such as mut+cna,rna, a list of such groups or of lists, or node to tier."""
-    if isinstance(given, Mapping):
-        return tuple(
-            tuple(sorted(str(node) for node in given if given[node] == tier))
-            for tier in sorted(set(given.values()))
-        )
-    known = {*study.tables, *study.features, *study.sheet.columns}
+    """From text such as mut+cna,rna, a list of groups, a file, or a mapping of node to tier."""
+    known, ids = {*study.tables, *study.features, *study.sheet.columns}, Ids.of(study)
 
     def split(text: str, mark: str) -> list[str]:
         return [text] if text in known else [word.strip() for word in text.split(mark)]
 
-    groups = split(given, ",") if isinstance(given, str) else given
-    listed = (split(group, "+") if isinstance(group, str) else group for group in groups)
-    return tuple(tuple(sorted(map(str, filter(None, group)))) for group in listed)
+    def meanings(name: str) -> list[str]:
+        return [name] if name in known else ids.find(name) or [name]
 
-
-def listed_pairs(given: Any, known: Collection[str]) -> list[Pair]:
-    """The arcs of a file, a table, a list, a networkx graph or a network."""
-    if hasattr(given, "dag") and not isinstance(given, pd.DataFrame):
-        given = given.dag()
-    if hasattr(given, "is_directed"):
-        return [(str(source), str(target)) for source, target in given.edges()]
-    return read_pairs(given, known)
-
-
-def _ids_by_name(study: Study) -> dict[str, list[str]]:
-    ids: dict[str, list[str]] = {}
-    for feature, label in study.labels.items():
-        ids.setdefault(label, []).append(feature)
-    return ids | {name: [name] for name in (*study.features, *study.sheet.columns)}
+    if isinstance(given, str) and not os.path.isfile(os.path.expanduser(given)):  # noqa: PTH111, PTH113
+        given = split(given, ",")
+    elif not isinstance(given, list | tuple):
+        given = read_tiers(list(given.items()) if isinstance(given, Mapping) else given, known)
+    groups = (split(group, "+") if isinstance(group, str) else group for group in given)
+    return tuple(
+        tuple(sorted({id_ for name in group if name for id_ in meanings(str(name))}))
+        for group in groups
+    )

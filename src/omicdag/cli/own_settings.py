@@ -12,7 +12,7 @@ from omicdag.api.parsing import one_of
 from omicdag.core.study import Study
 from omicdag.errors import InputError
 from omicdag.families.scores import SCORES
-from omicdag.io.lists import read_pairs
+from omicdag.io.edges import read_pairs
 from omicdag.methods.catalogue import METHODS
 
 

@@ -37,9 +37,10 @@ class Plan:
         is_users_risk = settings.keep_all or settings.edge_penalty is not None
         if data.dof >= (FEWEST_DOF_TO_SEARCH if is_users_risk else FEWEST_DOF):
             return None
+        needed, beside = data.samples + FEWEST_DOF - data.dof, data.dof < data.samples - 1
         return (
-            f"With {counted(data.samples, 'sample')} and {counted(data.dof, 'degree')} of freedom, "
-            f"no edge can be told from chance: that takes at least {FEWEST_DOF}."
+            f"With {counted(data.samples, 'sample')}, no edge can be told from chance. A search"
+            f"{' with these covariates' * beside} takes at least {needed}, and finds little below 30."
         )
 
 

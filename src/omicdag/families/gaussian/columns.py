@@ -8,7 +8,8 @@ import numpy as np
 from omicdag.arrays import Floats, Ints
 from omicdag.core.dataset import Dataset
 from omicdag.core.parents import NONE, follow, from_arcs, keep
-from omicdag.core.regression import TOLERANCE, inverse_spread, sum_of_squares
+from omicdag.core.regression import TOLERANCE, inverse_spread, standardised, sum_of_squares
+from omicdag.families.gaussian.score import Form
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,20 +61,22 @@ class Columns:
         return keep(columns, columns != NONE)
 
 
-def rarity(data: Dataset) -> Floats:
-    """Each discrete node's excess kurtosis, which is near 1 / the share of a rare level.
+def rarity(data: Dataset, form: Form) -> Floats:
+    """For each node, a factor of the precision of the prior on its standardised slopes.
 
-    Two rare levels that meet in a few samples correlate far more than a normal law allows. A ridge
-    of the product of their rarities is what a logistic regression with a standard normal prior on
-    the log odds ratio amounts to near zero. It vanishes for common levels and beside a
-    continuous node, where the correlation's usual law holds.
+    For two levels it is 1 / pq. The prior then says that a level shifts a continuous node by about
+    one SD, or another level's log odds by about one. So two rare levels that meet in a few
+    samples, and correlate far more than a normal law allows, earn little. A form with no prior of
+    its own gets only what exceeds the factor of equally common levels.
     """
-    discrete = np.flatnonzero(data.features.is_discrete)
-    codes, kurtosis = data.values[discrete], np.zeros(data.size)
-    squares = np.square(codes - codes.mean(axis=1, keepdims=True))
-    spread = np.maximum(squares.mean(axis=1), 1e-12)
-    kurtosis[discrete] = np.square(squares).mean(axis=1) / spread**2
-    for node in np.flatnonzero(data.features.widths > 1):
-        counts = np.unique(data.values[node], return_counts=True)[1]
-        kurtosis[node] = (data.samples / counts).mean() - len(counts)
-    return np.maximum(kurtosis - 3, 0)
+    features, factor = data.features, np.zeros(data.size)
+    ordered = np.flatnonzero(features.is_discrete & (features.widths == 1))
+    squares = np.square(standardised(data.values[ordered]))
+    factor[ordered] = np.square(squares).mean(axis=1) + 3
+    for node in np.flatnonzero(features.widths > 1):
+        factor[node] = 2 * np.mean(
+            data.samples / np.unique(data.values[node], return_counts=True)[1]
+        )
+    if form.determinant_weight:
+        return np.where(features.is_discrete, factor, np.sqrt(form.ridge))
+    return np.maximum(factor - 2 * (features.widths + 1), 0)

@@ -3,7 +3,8 @@
 With M the Gram matrix plus a ridge, every Gaussian score of a node v with parents P is a function
 of two numbers: det M_PP, and rho = M_vv - M_vP M_PP^-1 M_Pv. These kernels find both.
 
-A parent adds its `rarity` times the node's to its own ridge; see `columns.rarity`.
+A parent's ridge rises to its `rarity` times the node's, where that is more: a narrower prior on its
+slope, by which the determinant is divided. See `columns.rarity`.
 """
 
 import numpy as np
@@ -48,16 +49,16 @@ def _restrict(row: Floats, perturbed: Ints, node: int) -> None:
 
 
 @helper
-def _sweep(rows: Floats, count: int, ridge: float, more: Floats, m: Floats) -> float:
+def _sweep(rows: Floats, count: int, ridge: float, own: Floats, m: Floats) -> float:
     """Leave -M_PP^-1, the slopes and rho in `m`, and return det M_PP."""
     for a in range(count + 1):
         for b in range(a + 1):
             m[a, b] = m[b, a] = dot(rows, a, rows, b)
-        m[a, a] += ridge + (more[a] if a < count else 0.0)
+        m[a, a] += own[a] if a < count else ridge
     determinant = 1.0
     for j in range(count):
         pivot = max(m[j, j], ridge)
-        determinant *= pivot
+        determinant *= pivot * ridge / own[j]
         for a in range(count + 1):
             for b in range(count + 1):
                 if a != j and b != j:
@@ -91,7 +92,7 @@ def regress(
     for i in range(len(nodes)):
         k = _load(x, perturbed, nodes[i], parents[i], rows)
         for a in range(k):
-            weights[a] = rarity[nodes[i]] * rarity[parents[i, a]]
+            weights[a] = max(ridge, rarity[nodes[i]] * rarity[parents[i, a]])
         determinant = _sweep(rows, k, ridge, weights, m)
         rho = max(m[k, k], ridge)
         base[0, i], base[1, i] = determinant, rho
@@ -106,8 +107,8 @@ def regress(
                 source, u = rows, k + 1
             for a in range(k + 1):
                 cross[a] = dot(rows, a, source, u)
-            left, shared = dot(source, u, source, u) + ridge, cross[k]
-            left += rarity[nodes[i]] * rarity[options[i, o]]
+            own = max(ridge, rarity[nodes[i]] * rarity[options[i, o]])
+            left, shared = dot(source, u, source, u) + own, cross[k]
             for a in range(k):
                 weights[a] = 0.0
                 for b in range(k):
@@ -115,7 +116,7 @@ def regress(
                 left -= weights[a] * cross[a]
                 shared -= m[a, k] * cross[a]
             left = max(left, ridge)
-            tried[0, 0, i, o] = determinant * left
+            tried[0, 0, i, o] = determinant * left * ridge / own
             tried[0, 1, i, o] = max(rho - shared**2 / left, ridge)
             for a in range(k):
                 inverse, slope = -m[a, a], m[a, k]
@@ -123,7 +124,8 @@ def regress(
                 regained = (shared + weights[a] * slope / inverse) ** 2 / freed
                 swapped = max(rho + slope**2 / inverse - regained, ridge)
                 if a == 0 or swapped < tried[1, 1, i, o]:
-                    tried[1, 0, i, o], tried[1, 1, i, o] = determinant * inverse * freed, swapped
+                    tried[1, 0, i, o] = determinant * inverse * freed * ridge / own
+                    tried[1, 1, i, o] = swapped
     return base, slopes, inverses, tried
 
 
@@ -177,7 +179,7 @@ def all_subsets(
         np.empty(0),
         np.empty(1 << k),
     )
-    none = np.uint64(0)
+    own, none = np.empty(width + 1), np.uint64(0)
     for i in range(len(nodes)):
         count, slot = _load(x, perturbed, nodes[i], columns[i], rows), slots[i]
         used = _lay_out(slot, count, k, start)
@@ -186,7 +188,8 @@ def all_subsets(
         for a in range(count + 1):
             for b in range(a, count + 1):
                 m[start[a, b]] = dot(rows, a, rows, b)
-            m[start[a, a]] += ridge + (rarity[nodes[i]] * rarity[columns[i, a]] if a < count else 0)
+            own[a] = max(ridge, rarity[nodes[i]] * rarity[columns[i, a]]) if a < count else ridge
+            m[start[a, a]] += own[a]
         determinant, rho = result[0, i], result[1, i]
         determinant[0] = 1.0
         for j in range(count):
@@ -195,7 +198,8 @@ def all_subsets(
             old = new if j > 0 and slot[j - 1] == slot[j] else none
             for s in range(half):
                 pivot = max(m[diagonal + s], ridge)
-                determinant[new + s], reciprocal[s] = determinant[old + s] * pivot, 1 / pivot
+                determinant[new + s] = determinant[old + s] * pivot * (ridge / own[j])
+                reciprocal[s] = 1 / pivot
             for a in range(j + 1, count + 1):
                 is_own = a < count and slot[a] == slot[j]  # Its lists do not double.
                 for b in range(a, count + 1):

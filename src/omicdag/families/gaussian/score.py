@@ -91,6 +91,8 @@ class GaussianScore(LocalScore):
         return added, swapped
 
     def losses(self, nodes: Ints, parents: Ints) -> Floats:
+        if self._rarity.any():
+            return super().losses(nodes, parents)
         base, slopes, inverses, _ = self._regress(nodes, parents, no_parents(len(nodes)))
         node, k, (determinant, rho) = nodes[:, None], sizes(parents)[:, None], base[:, :, None]
         inverses[parents == NONE] = 1
@@ -147,10 +149,11 @@ class GaussianScore(LocalScore):
     def _closed_form(self, nodes: Ints, k: Array, minors: Floats) -> Floats:
         """Turn (det, rho) into scores, overwriting them."""
         count = self._count_of[nodes] if len(self._constant) > 1 else 0
-        determinant, rho = np.log(minors, out=minors)
+        determinant, rho = minors
+        np.log(rho, out=rho)
         rho *= self._exponent[count, k]
-        determinant *= self._form.determinant_weight
-        rho += determinant
+        if weight := self._form.determinant_weight:
+            rho += np.multiply(np.log(determinant, out=determinant), weight, out=determinant)
         return np.asarray(np.subtract(self._constant[count, k], rho, out=rho))
 
 
