@@ -59,7 +59,7 @@ def _multinomial(x: Floats, y: Floats, eta: Floats, info: Floats, work: Floats) 
 
 @helper
 def _cox(x: Floats, y: Floats, risk: Ints, eta: Floats, info: Floats, work: Floats) -> float:
-    """The partial likelihood with Efron's ties; see `outcome._risk_sets` for y and risk."""
+    """The partial likelihood with Efron's ties; see `score.risk_sets` for y and risk."""
     n, events = x.shape[1], risk.shape[1]
     event, continues, tied = y[0], y[1], y[2]
     weight, sums, inverse, hazard, means = work[0], work[1], work[2], work[3], work[4:]
@@ -95,6 +95,14 @@ def _cox(x: Floats, y: Floats, risk: Ints, eta: Floats, info: Floats, work: Floa
         for b in range(a + 1):
             info[a, b] -= dot(means, a, means, b)
     return total - math.log(product)
+
+
+@kernel
+def cox_residuals(y: Floats, risk: Ints, eta: Floats) -> Floats:
+    """Each sample's event less its cumulative hazard, which is the likelihood's slope in eta."""
+    residuals, n = eta.copy(), eta.shape[1]
+    _cox(np.empty((0, n)), y, risk, residuals, np.empty((0, 0)), np.zeros((4, n + 1)))
+    return residuals
 
 
 @helper

@@ -43,7 +43,7 @@ class OutcomeScore(LocalScore):
 
         basis = span(data.covariates)
         dof = data.samples - basis.shape[1]
-        self._information = max(self._risk.shape[1] if self._model == COX else dof, 2)
+        self.information = max(self._risk.shape[1] if self._model == COX else dof, 2)
         fixed = basis.T * np.sqrt(data.samples)
         if self._model == COX:  # The baseline hazard takes the intercept's place.
             fixed = span(standardised(data.covariates.T).T, intercept=False).T
@@ -56,7 +56,7 @@ class OutcomeScore(LocalScore):
         self._start = self.estimates(np.empty(0, np.int64)).coefficients
 
     def local(self, nodes: Ints, parents: Ints) -> Floats:
-        penalty = self.free(parents) / 2 * np.log(self._information)
+        penalty = self.free(parents) / 2 * np.log(self.information)
         return np.asarray(self.log_likelihood(parents) - penalty)
 
     def free(self, parents: Ints) -> Ints:
@@ -92,6 +92,10 @@ class OutcomeScore(LocalScore):
             squares = np.square(unexplained @ residuals.T).sum(axis=1)
             rows.append(np.add.reduceat(squares, self._first[:-1] - self._first[0]) / self.widths)
         return np.array(rows, np.float32)[:, among]
+
+    def residuals(self) -> Floats:
+        """What the covariates leave of the outcome: the likelihood's slope in each predictor."""
+        return self._maximise(no_parents(1), 1e-4)[3][:, np.argsort(self._order)]
 
     def estimates(self, parents: Ints) -> Estimates:
         """One fit, to full precision."""
@@ -134,14 +138,14 @@ def design_rows(data: Dataset) -> Floats:
 def _response(outcome: Outcome) -> tuple[Ints, Floats, Ints]:
     """The order in which to take the samples, and the outcome as the likelihoods want it."""
     if outcome.kind == "survival":
-        return _risk_sets(outcome)
+        return risk_sets(outcome)
     y = standardised(outcome.values[None, :])
     if outcome.kind != "continuous":
         y = (outcome.values == np.arange(1, len(outcome.classes))[:, None]).astype(np.float64)
     return np.arange(y.shape[1]), y, np.empty((2, 0), np.int64)
 
 
-def _risk_sets(outcome: Outcome) -> tuple[Ints, Floats, Ints]:
+def risk_sets(outcome: Outcome) -> tuple[Ints, Floats, Ints]:
     """Sort each stratum by falling time, so that a risk set's total is a running sum.
 
     An event's total is (1 - f) times the sum through its tied events plus f times the sum before
