@@ -1,27 +1,63 @@
-"""Which feature was perturbed in each sample, and screens in which nobody said so."""
+"""What was perturbed in each sample, and screens in which nobody said so."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Floats, Ints
-from omicdag.errors import InputError, examples, suggestion
+from omicdag.arrays import Bools, Floats, Ints
+from omicdag.io.matching import Ids
 
-_CONTROLS = {"control", "ctrl", "none", "wt", "wildtype", "wild type", "wild-type", "-", "mock"}
-_CONTROLS |= {"nt", "ntc", "non-targeting", "scramble", "scrambled", "untreated", "vehicle"}
+_CONTROL = re.compile(
+    r"(si|sh|sg)?(neg(ative)?|nt|nc|(neg|negative|nt|wt|no)?(control|ctrl|ctl|ctr)s?|ntc|none|wt"
+    r"|wildtype|mock|non?target(ing|ed)?(control|ctrl)?|scr(ambled?)?|untreated|unperturbed"
+    r"|untransduced|vehicle|dmso|empty(vector)?|ev|vector|parental|safe(harbou?r|targeting)?"
+    r"|intergenic|aavs|rosa|e?gfp|lacz|luc(iferase)?|observational|baseline)(sg|g|guide)?"
+)
+_SEVERAL = re.compile(r"\s*[+,;|&/]\s*")
+_GUIDE = re.compile(r"([-_. ](sg|g|guide|sh|si)(RNA)?[-_ ]?|(?<=[A-Z\d])s?g)\d+$")
+_HOW = r"(?i:ko|kd|oe|ox|del|null|knock-?(?:out|down)|over-?expression|crispr[ia]?)"
+_DECORATION = re.compile(rf"^(si|sh|sg|[Δ∆]|{_HOW}[-_ ])|([Δ∆]|[-_ ]{_HOW}|[-_]\d+)$")
+
+
+def perturbed_in(cells: "pd.Series[str]", ids: Ids) -> tuple[dict[str, Bools], list[str]]:
+    """The samples of each perturbed gene, by its id if it has one, and the labels of controls."""
+    codes, labels = pd.factorize(cells.fillna("").str.strip())
+    folded = {name.casefold(): name for name in sorted(ids)}
+    holders, controls = defaultdict(list), []
+    for code, label in enumerate(labels):
+        for gene in (genes := _genes(label, ids, folded)):
+            holders[gene].append(code)
+        if label and not genes:
+            controls.append(label)
+    return {gene: np.isin(codes, holders[gene]) for gene in sorted(holders)}, sorted(controls)
+
+
+def _genes(label: str, ids: Ids, folded: dict[str, str]) -> list[str]:
+    """An id wins over any reading of it, so that a feature may be called NT or A+B."""
+    if found := ids.find(label):
+        return found
+    letters = re.sub(r"[\W\d_]", "", label).casefold()
+    if _CONTROL.fullmatch(letters) or label in ("", "-", "0"):
+        return []
+    parts = _SEVERAL.split(label.replace("-/-", "").replace("+/-", ""))
+    if parts != [label]:
+        return [gene for part in parts for gene in _genes(part, ids, folded)]
+    gene = _GUIDE.sub("", label) or label
+    for name in (gene, _DECORATION.sub("", gene)):
+        if found := ids.find(name) or ids.find(folded.get(name.casefold(), "")):
+            return found
+    parts = re.split(r"[_ ]", gene)
+    if all(part in ids or not _genes(part, ids, folded) for part in parts if len(parts) > 1):
+        return [gene] if len(parts) == 1 else [id_ for part in parts for id_ in ids.find(part)]
+    return [gene]
 
 
 def perturbed_features(cells: "pd.Series[str]", kept: Sequence[str], known: Sequence[str]) -> Ints:
     """Each sample's perturbed feature among those kept, or -1."""
-    names, ids = cells.fillna(""), set(known)
-    unknown = [n for n in names.unique() if n and n not in ids and n.casefold() not in _CONTROLS]
-    if unknown:
-        raise InputError(
-            f"Column {cells.name!r} should name the feature perturbed in each sample, or be empty, "
-            f"but has {examples(map(repr, unknown), 3)}.{suggestion(unknown[0], known)}"
-        )
-    return np.asarray(pd.Index(kept).get_indexer(pd.Index(names)), np.int64)
+    return np.asarray(pd.Index(kept).get_indexer(pd.Index(cells.fillna(""))), np.int64)
 
 
 def screen_hint(values: Floats, features: Sequence[str], sheet: pd.DataFrame) -> str | None:

@@ -1,0 +1,1 @@
+"""Time courses: from samples to steps, each with its past."""
