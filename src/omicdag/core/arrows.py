@@ -20,6 +20,21 @@ class Reason(IntEnum):
     OUTCOME = 4
     ROOT = 5
     METHOD = 6
+    ANCHOR = 7
+    TIME = 8
+
+
+# Why an edge has its arrow, for users, by the name that `arrow_reason` gives.
+REASON_WORDS = {
+    "collider": "Two otherwise independent features both bear on the target, or on one before it.",
+    "perturbation": "One end was perturbed, or the direction follows from an edge that was.",
+    "constraint": "It follows from the regulators, tiers or lists of edges that were given.",
+    "outcome": "The outcome is assumed to have no children.",
+    "root": "It points away from the root of the tree.",
+    "method": "It follows the method's own rule.",
+    "anchor": "A node of an earlier tier moves the source, and through it the target.",
+    "time": "The source was measured before the target.",
+}
 
 
 def arrow_reasons(parents: Ints, rules: Rules, perturbed: Bools | None = None) -> Ints:
@@ -36,7 +51,7 @@ def arrow_reasons(parents: Ints, rules: Rules, perturbed: Bools | None = None) -
         )
     reasons = np.zeros(parents.shape, np.int64)
     for reason, seeded in seeds.items():
-        compelled = _propagate(parents, seeded | (reasons > 0))
+        compelled = propagated(parents, seeded | (reasons > 0))
         reasons[compelled & (reasons == 0)] = reason
     return reasons
 
@@ -68,7 +83,8 @@ def _colliders(parents: Ints) -> Bools:
 
 
 @kernel
-def _propagate(parents: Ints, compelled: Bools) -> Bools:
+def propagated(parents: Ints, compelled: Bools) -> Bools:
+    """Add to `compelled` the arcs that could not turn without a new collider or a cycle."""
     changed = True
     while changed:
         changed = False

@@ -18,7 +18,8 @@ MAJORITY = 0.5 - 1e-9
 def pairs_of(fit: Fit, rules: Rules) -> pd.DataFrame:
     """One row for each pair, best first, pointing the way that is best supported.
 
-    `leaning` is the share of the support that goes from source to target.
+    `leaning` is the share of the support that goes from source to target, and `forced` says that
+    the rules allow no other way. `remark` and `doubt` are for what a review has to say of a pair.
     """
     nodes = rules.outcome + 1
     low, high = np.minimum(fit.source, fit.target), np.maximum(fit.source, fit.target)
@@ -35,28 +36,45 @@ def pairs_of(fit: Fit, rules: Rules) -> pd.DataFrame:
     best = (4.0 * forced + 2.0 * (compelled > 1 - MAJORITY) + probability).argmax(axis=0)
     earned, assumed = compelled[best, each] > 1 - MAJORITY, required[best, each]
     support = np.where(assumed, 1.0, np.minimum(probability.sum(axis=0), 1.0))
-    given = np.where(compelled[best, each] > 0, reason[best, each], Reason.CONSTRAINT)
-    directed = earned | forced[best, each]
+    source, target, is_forced = ends[best, each], ends[1 - best, each], forced[best, each]
+    given = np.where(is_forced, _rule(rules, source, target), reason[best, each])
+    directed = earned | is_forced
     table = pd.DataFrame(
         {
-            "source": ends[best, each],
-            "target": ends[1 - best, each],
+            "source": source,
+            "target": target,
             "directed": directed,
             "support": support,
             "direction_support": np.minimum(compelled[best, each], 1.0),
+            "reverse_support": np.minimum(compelled[1 - best, each], 1.0),
+            "forced": is_forced,
             "reason": np.where(directed, given, Reason.NONE).astype(np.int64),
             "assumed": assumed,
             "leaning": probability[best, each] / np.maximum(support, 1e-300),
             "strength": strength.sum(axis=0),
+            "remark": "",
+            "doubt": "",
         }
     )
     return table.iloc[np.lexsort((-table["strength"], -support))].reset_index(drop=True)
 
 
+def _rule(rules: Rules, source: Ints, target: Ints) -> Ints:
+    """The `Reason` for arcs that the rules allow only one way round."""
+    reason = np.full(len(source), Reason.CONSTRAINT)
+    if features := rules.features:
+        reason[np.isin(source, np.flatnonzero(features.lag > 0))] = Reason.TIME
+        done = np.flatnonzero(features.role == "perturbation")
+        reason[np.isin(source, done)] = Reason.PERTURBATION
+    reason[target == rules.outcome] = Reason.OUTCOME
+    return reason
+
+
 def with_dag(edges: pd.DataFrame, nodes: int) -> pd.DataFrame:
     """The edges, with undirected ones turned to form a representative DAG, and `in_dag`.
 
-    Arrows enter first, by falling support, and one that would close a cycle is passed over.
+    Arrows enter first, by falling support, then edges that lean one way. An arrow that would
+    close a cycle is passed over.
     """
     source, target = (edges[end].to_numpy(np.int64, copy=True) for end in ("source", "target"))
     directed = edges["directed"].to_numpy(bool)
@@ -65,7 +83,7 @@ def with_dag(edges: pd.DataFrame, nodes: int) -> pd.DataFrame:
     turned = free & (rank[source] > rank[target])
     source[turned], target[turned] = target[turned], source[turned]
 
-    order = np.lexsort((~directed, ~edges["assumed"].to_numpy(bool)))
+    order = np.lexsort((free, ~directed, ~edges["assumed"].to_numpy(bool)))
     # An undirected edge that closes a cycle one way cannot close one the other way too.
     tries = np.concatenate([order, order[~directed[order]]])
     reverse = np.arange(len(tries)) >= len(order)

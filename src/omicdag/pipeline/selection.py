@@ -27,7 +27,7 @@ class Selection:
     def split(self, pairs: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The edges with their effects, and the other pairs, each with `why_not`."""
         settings = self.plan.settings
-        why_not = pd.Series("support below 0.5", pairs.index, object)
+        why_not = pairs["doubt"].astype(object).replace("", "support below 0.5")
         why_not[pairs["support"] >= MAJORITY] = ""
         edges = self._estimated(pairs[why_not == ""])
         if not settings.keep_all:
@@ -45,7 +45,8 @@ class Selection:
                 why_not[beyond] = "it would raise the share of false edges above --fdr"
         self._state_cut()
         if settings.max_parents is not None:  # An average of networks can pass their limit.
-            arrows = edges[edges["directed"] & (why_not[edges.index] == "")]
+            is_settled = edges["directed"] | (edges["leaning"] == 1)
+            arrows = edges[is_settled & (why_not[edges.index] == "")]
             surplus = arrows.groupby("target").cumcount() >= settings.max_parents
             why_not[arrows.index[surplus & ~arrows["assumed"]]] = "beyond --max-parents"
         if (why_not == "").sum() < len(edges):
@@ -108,7 +109,9 @@ class Selection:
 
     def _estimated(self, pairs: pd.DataFrame) -> pd.DataFrame:
         edges = with_dag(pairs, self.data.size + 1)
-        return edges.join(edge_effects(edges, self.data, self.plan.prepared))
+        edges = edges.join(edge_effects(edges, self.data, self.plan.prepared))
+        notes = zip(edges["note"], edges["remark"], strict=True)
+        return edges.assign(note=["; ".join(filter(None, both)) for both in notes])
 
 
 def within_rate(support: Floats, rate: float) -> Bools:

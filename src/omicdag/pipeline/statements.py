@@ -17,6 +17,8 @@ _GROUNDS = {
     Reason.OUTCOME: "the outcome's having no children",
     Reason.ROOT: "the choice of the root",
     Reason.METHOD: "the method's own rule",
+    Reason.ANCHOR: "nodes of an earlier tier that moved both ends as only one direction predicts",
+    Reason.TIME: "the order in time",
 }
 
 
@@ -45,6 +47,11 @@ def state_arrows(plan: Plan, edges: pd.DataFrame) -> None:
     if grounds:
         sentence = f"Arrows were assigned from {in_words(grounds)}; any other edge has no direction"
         plan.prepared.decisions.state(sentence)
+    if plan.settings.arrows == "trusted" and len(edges):
+        plan.prepared.decisions.state(
+            "Colliders directed edges only where tests of their parents' independence showed that "
+            "the model fitted"
+        )
 
 
 def _limits(plan: Plan) -> list[str]:

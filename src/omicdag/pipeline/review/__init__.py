@@ -1,0 +1,1 @@
+"""What the search believes, checked against the ways in which real data break its model."""

@@ -1,0 +1,149 @@
+"""Measurement noise, and the edges that it makes.
+
+If B is measured with noise, A - B - C leaves A and C dependent given B, and more samples only make
+that false edge surer. But then every such chain shows it, in the direction that its two edges
+predict, while real triangles go either way. So the chains say how much noise there is.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import gammainc
+
+from omicdag.arrays import Bools, Floats, Ints
+from omicdag.core.parents import NONE
+from omicdag.pipeline.review.graph import Graph
+from omicdag.pipeline.review.mediation import SHARES, Likelihoods, Mediation
+
+# Nodes' shares of noise follow a gamma law. A shape below 1 would let a few nodes be very noisy
+# among exact ones, which is also what a clean network with feed-forward loops looks like.
+MEANS = (0.01, 0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
+SHAPES = (1, 2, 4, 16)
+TRIANGLE_SHARES = np.array([0.01, 0.02, 0.04, 0.08, 0.16, 0.32])
+EVIDENT = 5.0  # In log-likelihood, for two more parameters: chance gives less than 1 in 100.
+MOST_CHAINS = 1_500  # These fix the mean share to within a step of its grid.
+NEIGHBOURS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Noise:
+    """The noise of one table's continuous features, beyond what was known.
+
+    Attributes:
+        weights: The chance of each interval of `SHARES`.
+        triangles: The share of chains whose ends really are joined.
+    """
+
+    nodes: Bools
+    weights: Floats
+    triangles: float
+
+    @property
+    def mean(self) -> float:
+        return float(self.weights @ (SHARES[1:] + SHARES[:-1]) / 2)
+
+
+def estimated_noise(graph: Graph, mediation: Mediation, nodes: Bools) -> Noise | None:
+    """By maximum likelihood over the chains through these nodes; None unless it is evident."""
+    first, second = _chains(graph, nodes, mediation.data.features.widths == 1)
+    found = _given_parents(graph, mediation, nodes, first, second)[0]
+    laws = np.array([np.diff(gammainc(k, SHARES * k / mean)) for mean in MEANS for k in SHAPES])
+    laws /= laws.sum(axis=1, keepdims=True)
+    apart, joined = np.vstack([found.exact, laws @ found.noisy.T]), TRIANGLE_SHARES[:, None, None]
+    fits = np.log((1 - joined) * apart + joined * found.edge).sum(axis=2)
+    triangles, law = np.unravel_index(fits[:, 1:].argmax(), fits[:, 1:].shape)
+    if fits[:, 1:].max() - fits[:, 0].max() < EVIDENT:
+        return None
+    return Noise(nodes, laws[law], float(TRIANGLE_SHARES[triangles]))
+
+
+def discounted(pairs: pd.DataFrame, mediation: Mediation, noise: Noise) -> pd.DataFrame:
+    """The pairs, with their support times the chance that noise did not make them."""
+    features = mediation.data.features
+    graph = Graph.believed(pairs, len(features))
+    is_open = ~pairs["assumed"].to_numpy()
+    is_open[graph.rows] &= (features.widths[[graph.source, graph.target]] == 1).all(axis=0)
+    chance, culprit = np.ones(len(pairs)), np.full(len(pairs), NONE)
+    while True:
+        arcs = graph.only(is_open[graph.rows])
+        chance[arcs.rows], culprit[arcs.rows] = _beside_go_betweens(graph, arcs, mediation, noise)
+        # Two parents can each explain the other away, so a node loses one at a time.
+        doubted = np.flatnonzero(chance[graph.rows] < 0.5)
+        doubted = doubted[np.argsort(chance[graph.rows[doubted]], kind="stable")]
+        if not len(doubted):
+            break
+        worst = doubted[np.unique(graph.target[doubted], return_index=True)[1]]
+        graph = graph.only(~np.isin(np.arange(len(graph.rows)), worst))
+
+    odds, rival = _for_stand_ins(graph, arcs, mediation, noise)
+    culprit[arcs.rows] = np.where(odds > 1 / chance[arcs.rows] - 1, rival, culprit[arcs.rows])
+    chance[arcs.rows] = 1 / (1 / chance[arcs.rows] + odds)
+    doubt = pairs["doubt"].to_numpy(object, copy=True)
+    for row in np.flatnonzero((chance < 0.5) & (culprit != NONE)):
+        doubt[row] = f"noise in the measurement of {features[culprit[row]]} would explain it"
+    lowered = {name: pairs[name] * chance for name in ("support", "direction_support")}
+    pairs = pairs.assign(**lowered, doubt=doubt)
+    return pairs.sort_values("support", ascending=False, kind="stable", ignore_index=True)
+
+
+def _chains(graph: Graph, nodes: Bools, is_narrow: Bools) -> tuple[Ints, Ints]:
+    """Pairs, joined or not, of a node and an earlier neighbour of one of its parents."""
+    arcs = graph.only(nodes[graph.source] & is_narrow[graph.target])
+    first = graph.neighbours(arcs.source, NEIGHBOURS)
+    second = np.broadcast_to(arcs.target[:, None], first.shape)
+    wanted = (first != NONE) & is_narrow[first] & (graph.rank[first] < graph.rank[second])
+    keys = np.unique(second[wanted] * graph.size + first[wanted])
+    keys = keys[:: len(keys) // MOST_CHAINS + 1]
+    return keys % graph.size, keys // graph.size
+
+
+def _given_parents(
+    graph: Graph, mediation: Mediation, nodes: Bools, first: Ints, second: Ints
+) -> tuple[Likelihoods, Ints]:
+    """Given the second's parents, of which the first's neighbours are the go-betweens."""
+    given = graph.other_parents(second, first)
+    between = graph.joins(first[:, None], given) & nodes[given]
+    named = np.where(between, given, NONE).max(axis=1, initial=NONE)
+    return mediation.likelihoods(first, second, given, between), named
+
+
+def _beside_go_betweens(
+    graph: Graph, arcs: Graph, mediation: Mediation, noise: Noise
+) -> tuple[Floats, Ints]:
+    """For arcs that close a triangle: the chance that they are real, and a go-between."""
+    chance, culprit = np.ones(len(arcs.rows)), np.full(len(arcs.rows), NONE)
+    given = graph.parents[arcs.target]
+    closing = (graph.joins(arcs.source[:, None], given) & noise.nodes[given]).any(axis=1)
+    ends = arcs.source[closing], arcs.target[closing]
+    found, culprit[closing] = _given_parents(graph, mediation, noise.nodes, *ends)
+    real = found.edge * noise.triangles / (1 - noise.triangles)
+    # The support has already allowed for chance among exact measurements.
+    chance[closing] = np.minimum((real + found.exact) / (real + found.noisy @ noise.weights), 1)
+    return chance, culprit
+
+
+def _for_stand_ins(
+    graph: Graph, arcs: Graph, mediation: Mediation, noise: Noise
+) -> tuple[Floats, Ints]:
+    """The odds that an end only stands in for a worse measured neighbour, and that neighbour.
+
+    The two look alike unless their noise is known, as that of low counts is.
+    """
+    ends, others = np.append(arcs.source, arcs.target), np.append(arcs.target, arcs.source)
+    rivals = graph.neighbours(ends, NEIGHBOURS)
+    is_known = noise.nodes & (mediation.known > noise.mean)
+    wanted = (rivals != NONE) & is_known[rivals] & (rivals != others[:, None])
+    row, slot = np.nonzero(wanted & ~graph.joins(rivals, others[:, None]))
+    end, rival, other = ends[row], rivals[row, slot], others[row]
+    parents = graph.other_parents(other, end)
+
+    def needless(node: Ints, through: Ints) -> tuple[Floats, Floats]:
+        given = np.column_stack([through, parents])
+        found = mediation.likelihoods(node, other, given, given == through[:, None])
+        return found.noisy @ noise.weights / found.edge, found.exact / found.edge
+
+    odds = np.zeros(rivals.shape)
+    odds[row, slot] = needless(end, rival)[0] / (1 + np.maximum(*needless(rival, end)))
+    odds, rivals = (np.hstack(np.split(table, 2)) for table in (odds, rivals))
+    return odds.max(axis=1), rivals[np.arange(len(odds)), odds.argmax(axis=1)]
