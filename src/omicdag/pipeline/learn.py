@@ -13,12 +13,12 @@ from omicdag.pipeline import tables
 from omicdag.pipeline.deconfound.fit import deconfounded_fit
 from omicdag.pipeline.effects.covariates import covariate_effects
 from omicdag.pipeline.effects.features import dag_parents
-from omicdag.pipeline.near_copies import pooled
 from omicdag.pipeline.pairs import pairs_of
 from omicdag.pipeline.plan import Plan, make_plan
 from omicdag.pipeline.ranking import ranking_of
 from omicdag.pipeline.record import record_of
 from omicdag.pipeline.resample import Job, average, resample
+from omicdag.pipeline.review.review import reviewed
 from omicdag.pipeline.selection import Selection
 from omicdag.pipeline.settings import Settings
 from omicdag.pipeline.statements import state_arrows, state_search
@@ -61,8 +61,7 @@ def learn(study: Study, settings: Settings, resources: Resources) -> Result:
 
 def _conclude(study: Study, plan: Plan, problem: Problem, fit: Fit) -> Result:
     data = problem.data
-    pairs = pairs_of(fit, problem.rules)
-    pairs = pooled(pairs, data, plan.prepared.plain, plan.prepared.decisions.aliases)
+    pairs, review = reviewed(pairs_of(fit, problem.rules), plan, data)
     edges, rejected = Selection(plan, data).split(pairs)
     state_arrows(plan, edges)
     ranking, parents = ranking_of(fit, plan), dag_parents(edges, data.size)
@@ -74,6 +73,6 @@ def _conclude(study: Study, plan: Plan, problem: Problem, fit: Fit) -> Result:
         near_misses=tables.near_miss_table(rejected, ranking, edges, plan),
         nodes=tables.node_table(study, plan, data, parents),
         covariate_effects=covariate_effects(plan.prepared, data, problem.score, parents),
-        run=record_of(study, plan, data, fit, edges),
+        run=record_of(study, plan, data, fit, edges) | review,
         arrays=arrays_of(plan.prepared, data, beside_outcome),
     )
