@@ -29,7 +29,15 @@ def plain_name(name: str) -> str:
 
 def origins(nodes: Nodes) -> Ints:
     """The node that each stands in for, or itself."""
-    return np.array([nodes.number.get(plain_name(name), at) for at, name in enumerate(nodes)])
+    origin = np.arange(len(nodes))
+    for node in np.flatnonzero((nodes.lag > 0) | (nodes.role != "feature")).tolist():
+        origin[node] = nodes.number.get(plain_name(nodes[node]), node)
+    return origin
+
+
+def marked(nodes: Nodes, *marks: str) -> Ints:
+    """The stand-ins of these kinds."""
+    return np.flatnonzero(is_stand_in(nodes) & [name.endswith(marks) for name in nodes])
 
 
 def is_stand_in(nodes: Nodes) -> Bools:

@@ -68,8 +68,7 @@ class Courses:
 
 def _times(cells: "pd.Series[str]") -> Floats:
     """Numbers, numbers with a word (t3, 30 min, day 2), spans of time, or ISO dates."""
-    plain = np.asarray(numbers(cells.to_numpy(object))[0], np.float64)
-    if np.isfinite(plain).all():
+    if (plain := numbers(cells)) is not None and np.isfinite(plain).all():
         return plain
     parts = cells.str.strip().str.lower().str.extract(_WORDED)
     if parts[1].notna().all():
@@ -87,5 +86,5 @@ def _times(cells: "pd.Series[str]") -> Floats:
         return spans.dt.total_seconds().to_numpy(float)
     raise InputError(
         f"--time needs times in {cells.name}, such as 1.5, 30 min or 2024-03-01, but that column "
-        f"has {examples(cells[~np.isfinite(plain)].unique(), 3)}. The column of times comes first."
+        f"has {examples(sorted(cells.unique(), reverse=True), 3)}. The column of times comes first."
     )
