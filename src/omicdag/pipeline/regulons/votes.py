@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from omicdag.arrays import Floats, Ints, Singles
+from omicdag.arrays import Singles
+from omicdag.pipeline.regulons.beliefs import Beliefs
 from omicdag.runtime.threads import blocks
 
 SHARPNESS = 4  # The power of a correlation that is a gene's vote, so that the closest few decide.
@@ -29,11 +30,11 @@ class Votes:
     trust: float
 
     @classmethod
-    def of(cls, whitened: Singles, sources: int, row: Ints, target: Ints, weights: Floats) -> Self:
-        """The believed edges lead from the sources numbered `row` to the features `target`."""
+    def of(cls, whitened: Singles, beliefs: Beliefs) -> Self:
+        row, target, weights = beliefs.row, beliefs.target, beliefs.weights
         known, column = np.unique(target, return_inverse=True)
         belief = (np.abs(weights) / np.abs(weights).max()).astype(np.float32)
-        believed = csr_array((belief, (row, column)), shape=(sources, len(known)))
+        believed = csr_array((belief, (row, column)), shape=(len(beliefs.sources), len(known)))
         usual = np.repeat(believed.sum(axis=1)[:, None] + UNLISTED, len(whitened), axis=1)
         usual[row, target] -= belief
         usual /= len(known) + UNLISTED
