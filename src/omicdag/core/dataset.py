@@ -1,6 +1,6 @@
 """A study made ready for learning: complete, numeric and in a canonical order."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
@@ -8,6 +8,7 @@ from typing import Literal, Self
 import numpy as np
 
 from omicdag.arrays import Bools, Floats, Ints
+from omicdag.core.dependence import SampleModel
 from omicdag.core.nodes import Nodes
 from omicdag.core.regression import TOLERANCE, inverse_spread, project_out, span, sum_of_squares
 
@@ -51,11 +52,14 @@ class Dataset:
         values: Features by samples, transformed but with the covariates' effects still in.
             Discrete features hold level codes from zero.
         covariates: Samples by covariate columns, with no intercept.
-        factors: Samples by hidden factors.
+        factors: Samples by hidden factors, table after table. Where there is no `dependence` to
+            say how fully, they are removed like covariates.
         perturbed: The feature perturbed in each sample, or -1.
         worth: How much of an independent sample each counts as, in the features' scores.
         measured: For each table that lacks some of the samples, which ones it has. Its values for
             the others are placeholders.
+        dependence: For each table whose samples are not independent, how they depend. See `given`.
+        blocks: A code for each sample, if samples must be left out of a subsample together.
     """
 
     features: Nodes
@@ -66,6 +70,8 @@ class Dataset:
     outcome: Outcome | None = None
     worth: float = 1.0
     measured: Mapping[str, Bools] = field(default_factory=dict)
+    dependence: Mapping[str, SampleModel] = field(default_factory=dict)
+    blocks: Ints | None = None
 
     @classmethod
     def of(cls, values: Floats, levels: Ints | None = None) -> Self:
@@ -110,6 +116,8 @@ class Dataset:
             measured={
                 name: has[rows] for name, has in self.measured.items() if not has[rows].all()
             },
+            dependence={name: model.take(rows) for name, model in self.dependence.items()},
+            blocks=None if self.blocks is None else self.blocks[rows],
         )
 
     def only(self, features: Ints) -> Self:
@@ -123,47 +131,108 @@ class Dataset:
             perturbed=place[self.perturbed],
         )
 
+    def given(self, dependence: Mapping[str, SampleModel]) -> Self:
+        """The same study under these models of its tables, with their factors and least worth."""
+        models = {name: dependence[name] for name in sorted(dependence)}
+        factors = np.hstack([self.factors[:, :0], *map(self._factors, models, models.values())])
+        worth = min((model.worth for model in models.values()), default=1.0)
+        return replace(self, dependence=models, factors=factors, worth=worth)
+
+    def with_factors(self, kept: Bools) -> Self:
+        """The same study, adjusted for only some of its factors."""
+        tables = np.array(self.factor_tables, str)
+        dependence = {
+            name: replace(model, loadings=model.loadings[:, kept[tables == name]])
+            for name, model in self.dependence.items()
+        }
+        return replace(self, dependence=dependence, factors=self.factors[:, kept])
+
+    @property
+    def factor_tables(self) -> tuple[str, ...]:
+        """The table in which each factor was found."""
+        if not self.dependence:
+            return (next(iter(self.features.tables)),) * self.factors.shape[1]
+        return tuple(name for name, model in self.dependence.items() for _ in range(model.count))
+
+    def _factors(self, table: str, model: SampleModel) -> Floats:
+        """Its loadings, made uncorrelated and of unit variance in the table's samples."""
+        has = self.measured.get(table, np.ones(self.samples, bool))
+        rows = project_out(model.loadings[has].T, span(self.covariates[has]))
+        vectors, triangle = np.linalg.qr(rows.T)
+        factors = np.zeros(model.loadings.shape)
+        factors[has] = vectors * np.copysign(np.sqrt(has.sum()), triangle.diagonal())
+        return factors
+
     @cached_property
     def basis(self) -> Floats:
         """An orthonormal basis for the mean, the covariates and the hidden factors."""
         return span(self.covariates, self.factors)
 
-    @property
+    @cached_property
     def dof(self) -> int:
-        """The sample count less the rank of what is adjusted for: N in every formula."""
-        return self.samples - int(self.basis.shape[1])
+        """The sample count less the rank of what a table is adjusted for: N in every formula."""
+        most = max((model.count for model in self.dependence.values()), default=0)
+        return self.samples - int(self._fixed.shape[1]) - most
 
     @cached_property
     def parts(self) -> list[tuple[Ints, Self]]:
         """The features in groups, each with the data in which their parents are to be judged.
 
-        A node is explained in the samples that its own table has, whatever the other tables have.
+        A node is explained in its own table's samples, and under that table's model of them,
+        whatever the other tables have.
         """
-        partial = [name for name in self.features.tables if name in self.measured]
-        parts = [
-            (self.features.tables[name], self.take(np.flatnonzero(self.measured[name])))
-            for name in partial
-        ]
-        whole = np.flatnonzero(~np.isin(self.features.table, partial))
-        return [(whole, self), *parts] if len(whole) else parts
+        tables = self.features.tables
+        if len(tables) == 1 and not self.measured and self.dependence.keys() <= tables.keys():
+            return [(np.arange(self.size), self)]
+        apart = [name for name in tables if name in self.measured or name in self.dependence]
+        parts = [(tables[name], self.part(name)) for name in apart]
+        if len(rest := np.flatnonzero(~np.isin(self.features.table, apart))):
+            parts.insert(0, (rest, self.given({}) if self.dependence else self))
+        return parts
+
+    def part(self, table: str) -> Self:
+        """Every feature, in this table's samples and under its model of them."""
+        part = self
+        if model := self.dependence.get(table):
+            part = self.given({table: model})
+            part = replace(part, dependence=dict.fromkeys(self.features.tables, model))
+        elif self.dependence:
+            part = self.given({})
+        return part.take(np.flatnonzero(self.measured[table])) if table in self.measured else part
 
     @cached_property
     def adjusted(self) -> Floats:
-        """Residuals on `basis`, each with a sum of squares of `dof`, or all zero if constant."""
+        """The features whitened, less what they are adjusted for.
+
+        Each has a sum of squares of `dof`, or is all zero if nothing is left of it.
+        """
         return self.residuals(self.values, np.arange(self.size))
 
     def residuals(self, rows: Floats, owners: Ints) -> Floats:
         """The same for any rows that belong to these features. They are zero where not measured."""
-        residuals = project_out(rows, self.basis)
-        for name, has in self.measured.items():
-            own = np.flatnonzero(self.features.table[owners] == name)
-            residuals[own] = 0
-            if has.any():
-                basis = span(self.basis[has], intercept=False)
-                residuals[np.ix_(own, has)] = project_out(rows[np.ix_(own, has)], basis)
+        residuals = np.zeros(rows.shape)
+        for own, has, model in self._alike(owners):
+            if own.all() and has.all():
+                residuals = _less(rows, self._fixed, model)
+            elif has.any():
+                basis, cells = span(self._fixed[has], intercept=False), np.ix_(own, has)
+                residuals[cells] = _less(rows[cells], basis, model and model.take(has))
         residuals[sum_of_squares(residuals) <= TOLERANCE**2 * sum_of_squares(rows)] = 0
         residuals *= inverse_spread(residuals, self.dof)
         return residuals
+
+    def _alike(self, owners: Ints) -> Iterator[tuple[Bools, Bools, SampleModel | None]]:
+        """The rows of each table, with its samples and its model."""
+        everyone, tables = np.ones(self.samples, bool), self.features.table[owners]
+        if not self.measured and not self.dependence:
+            yield np.ones(len(owners), bool), everyone, None
+            return
+        for name in self.features.tables:
+            yield tables == name, self.measured.get(name, everyone), self.dependence.get(name)
+
+    @cached_property
+    def _fixed(self) -> Floats:
+        return span(self.covariates) if self.dependence else self.basis
 
     @cached_property
     def varying(self) -> Bools:
@@ -172,12 +241,23 @@ class Dataset:
 
     @cached_property
     def groups(self) -> Ints:
-        """A code for each combination of covariate values, on which discrete scores condition."""
-        if not self.covariates.shape[1]:
+        """A code for each combination of covariate values, on which discrete scores condition.
+
+        The hidden factors of discrete data are populations, and count among the covariates.
+        """
+        columns = [self.covariates] if self.levels is None else [self.covariates, self.factors]
+        if not (known := np.hstack(columns)).shape[1]:
             return np.zeros(self.samples, np.int64)
-        return np.unique(self.covariates, axis=0, return_inverse=True)[1].ravel()
+        return np.unique(known, axis=0, return_inverse=True)[1].ravel()
 
     @cached_property
     def is_perturbed(self) -> Bools:
         """Which features are perturbed in some sample."""
         return np.isin(np.arange(self.size), self.perturbed)
+
+
+def _less(rows: Floats, basis: Floats, model: SampleModel | None) -> Floats:
+    """The residuals of generalised least squares."""
+    if model and model.changes_values:
+        rows, basis = model.whitened(rows), np.linalg.qr(model.whitened(basis.T).T)[0]
+    return project_out(rows, basis)

@@ -25,14 +25,8 @@ class WarmStart(Protocol):
     def parents(self) -> Ints:
         """A likely DAG of the features."""
 
-    @property
-    def log_prior(self) -> float:
-        """What the prior on graphs gives its arcs."""
-
     def for_new_values(self) -> Self:
         """The same without what it took from the values, for data that are adjusted otherwise."""
-
-    def without_edges(self) -> Self: ...
 
 
 @dataclass(frozen=True, eq=False)

@@ -70,9 +70,12 @@ def _stream(problem: Problem, *key: int) -> np.random.SeedSequence:
 
 def subsample(data: Dataset, seed: np.random.SeedSequence, number: int) -> Ints:
     """All but a tenth of the samples. Ten subsamples in a row leave each sample out once."""
-    fold = np.random.default_rng(seed).permutation(data.samples) % FOLDS
+    blocks = np.arange(data.samples) if data.blocks is None else data.blocks
+    codes, block = np.unique(blocks, return_inverse=True)
+    fold = np.random.default_rng(seed).permutation(len(codes))[block] % FOLDS
     repeats = np.bincount(data.perturbed + 1)[data.perturbed + 1]
-    only_one = (data.perturbed >= 0) & (repeats == 1)
+    marks = data.values[data.features.role == "perturbation"] != 0
+    only_one = (data.perturbed >= 0) & (repeats == 1) | marks[marks.sum(axis=1) == 1].any(axis=0)
     return np.flatnonzero((fold != number % FOLDS) | only_one)
 
 

@@ -48,8 +48,9 @@ def normalise(
         return ranked
 
     map_blocks(adjust, range(len(pieces)))
-    scaled = equalise(residuals, basis, batches)
-    return np.concatenate(map_blocks(rank, pieces)), scaled
+    for batch in batches:
+        equalise(residuals, batch, 1 - sum_of_squares(basis))
+    return np.concatenate(map_blocks(rank, pieces)), False
 
 
 def _quantiles(samples: int) -> Floats:

@@ -1,0 +1,148 @@
+"""One table's model of its samples, as it is revised beside a network."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from omicdag.arrays import Floats, Ints
+from omicdag.core.constraints import Rules
+from omicdag.core.dataset import Dataset
+from omicdag.core.dependence import SampleModel
+from omicdag.core.parents import NONE, keep, no_parents
+from omicdag.core.regression import TOLERANCE, inverse_spread, span
+from omicdag.families.gaussian.columns import Columns
+from omicdag.families.gaussian.elimination import less_parents
+from omicdag.families.gaussian.score import GaussianScore, bic_form
+from omicdag.pipeline.deconfound.groups import groups_along, indicators
+from omicdag.pipeline.deconfound.spectrum import Spectrum, sample_spreads, sample_worth
+
+STEPS = 4  # Of slopes and spectrum in turn, which cost far less than a search.
+# Whitened down to this many samples' worth, a hub is too faint for a search to find its targets.
+FAINT_HUB = 30
+# A factor's estimate misses it by 1 / variance. A feature within twice that is the factor itself.
+HUB_MISS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class TableFit:
+    """The estimate so far.
+
+    Attributes:
+        data: Every feature, in the table's samples, with no model of them.
+        nodes: The table's features.
+        wanted: The number of factors, if the user has chosen it.
+        batches: Samples by contrasts between groups of them, which are removed in full.
+    """
+
+    data: Dataset
+    nodes: Ints
+    wanted: int | None
+    batches: Floats
+    spectrum: Spectrum
+    worth: float = 1.0
+
+    @classmethod
+    def blank(cls, data: Dataset, nodes: Ints, wanted: int | None) -> Self:
+        return cls(data, nodes, wanted, np.empty((data.samples, 0)), Spectrum.flat(data.samples))
+
+    def started(self, rules: Rules) -> Self:
+        """The estimate before any search, when only the largest hubs are known."""
+        parents = no_parents(self.data.size)
+        fit = self._step(parents)
+        while (hub := fit._hub(rules, parents)) is not None:
+            features = np.arange(self.data.size)
+            is_child = rules.allows(np.array(hub), features) & ~np.isin(features, parents)
+            parents = np.column_stack([parents, np.where(is_child & (features != hub), hub, NONE)])
+            parents = keep(parents, parents != NONE)
+            fit = self._step(parents)
+        fit = fit.revised(parents)
+        return fit if (batched := fit._in_batches()) is None else batched.revised(parents)
+
+    def revised(self, parents: Ints) -> Self:
+        fit = self
+        for _ in range(STEPS):
+            last, fit = fit, fit._step(parents)
+            if not (last.lenient.changes_values or fit.lenient.changes_values):
+                break
+        return fit
+
+    @property
+    def lenient(self) -> SampleModel:
+        """Leaves of each factor as much as noise could give, so that edges can still claim it."""
+        return self._model(self.spectrum.edge)
+
+    @property
+    def strict(self) -> SampleModel:
+        """Leaves of each factor only the features' own noise along it."""
+        return self._model(1.0)
+
+    def _model(self, level: float) -> SampleModel:
+        model = self.spectrum.shrunk_to(level)
+        loadings = np.hstack([self.batches / TOLERANCE**1.5, model.loadings])
+        return replace(model, loadings=loadings, worth=self.worth)
+
+    def _step(self, parents: Ints) -> Self:
+        model, nodes = self.lenient, self.nodes
+        white = _residuals(self.data, model, nodes, parents[nodes])
+        varying = white.any(axis=1)
+        white = white if varying.all() else white[varying]
+        residuals, ones = model.coloured(white), np.ones((self.data.samples, 1))
+        fixed = np.hstack([ones, self.data.covariates, self.batches])
+        continuous = ~self.data.features.is_discrete[nodes[varying]]
+        shared = np.hstack([fixed, self.spectrum.factors])
+        spreads = sample_spreads(residuals[continuous], shared, model.spreads)
+        if (spreads != 1).any() or (model.spreads != 1).any():
+            noise = replace(model, spreads=spreads).whitened(residuals)
+            residuals *= inverse_spread(noise, 1)
+        count = None if self.wanted is None else self.wanted - self.batches.shape[1]
+        worth = sample_worth(white, self.data.dof - model.count) if self.wanted is None else 1.0
+        return replace(self, spectrum=Spectrum.of(residuals, fixed, spreads, count), worth=worth)
+
+    def _hub(self, rules: Rules, parents: Ints) -> int | None:
+        """A feature, of any table, that is itself one of the strong factors."""
+        spectrum = self.spectrum
+        strong = spectrum.edge * max(self.data.dof / FAINT_HUB, 1)
+        if not (spectrum.variances > strong).any():
+            return None
+        rows = self.data.adjusted / spectrum.spreads
+        shares = np.square(rows @ spectrum.directions * inverse_spread(rows, 1))
+        explained = shares.sum(axis=1)
+        variance = explained / np.maximum(shares @ (1 / spectrum.variances), 1e-300)
+        able = rules.regulators & (variance > strong) & ~np.isin(np.arange(len(rows)), parents)
+        able &= rules.allows(np.arange(len(rows))[:, None], self.nodes[[0, -1]]).any(axis=1)
+        miss = np.where(able, (1 - explained) * variance, np.inf)
+        return int(miss.argmin()) if miss.min() < HUB_MISS else None
+
+    def _in_batches(self) -> Self | None:
+        """With fewer features than samples, a factor is known too roughly to be removed cleanly.
+
+        Which batch a sample is in can still be known for sure. A discrete feature or a perturbation
+        also sorts samples into groups, which must stay.
+        """
+        data, count = self.data, self.spectrum.count
+        has_other_groups = data.features.is_discrete.any() or data.is_perturbed.any()
+        if not count or len(self.nodes) > data.samples or has_other_groups:
+            return None
+        groups, log_odds = groups_along(self.spectrum.factors, count + 1)
+        if log_odds <= 0:
+            return None
+        members = indicators(groups)
+        batches = span(members - members.mean(axis=0), intercept=False)
+        return replace(self, batches=batches, spectrum=Spectrum.flat(data.samples))
+
+
+def _residuals(data: Dataset, model: SampleModel, nodes: Ints, parents: Ints) -> Floats:
+    """What its parents leave of each node once all are whitened, scaled to unit length."""
+    needed = np.union1d(nodes, parents[parents != NONE])
+    place = np.append(np.searchsorted(needed, np.arange(data.size)), NONE)
+    data = data.only(needed) if len(needed) < data.size else data
+    data = replace(data, dependence=dict.fromkeys(data.features.tables, model))
+    columns = Columns.of(data, data.adjusted)
+    nodes, parents = place[nodes], np.ascontiguousarray(columns.spread(place[parents]))
+    score = GaussianScore(columns.values, data.dof, bic_form(data.dof), data.perturbed)
+    residuals = less_parents(columns.values, nodes, parents, score.slopes(nodes, parents)[0])
+    if data.is_perturbed.any():
+        residuals[data.perturbed == nodes[:, None]] = 0
+    residuals *= inverse_spread(residuals, 1)
+    return residuals
