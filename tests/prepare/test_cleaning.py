@@ -61,10 +61,11 @@ def test_features_with_a_read_or_two_are_not_twins(prepared, table, rng):
     assert decisions.dropped == dict.fromkeys("xy", "detected in fewer than 3 samples")
 
 
-def test_a_sum_of_other_features_is_linked_to_them(table):
-    edges = od.learn(table.assign(both=table["a"] + table["b"]), threads=1).edges
-    assert {*edges["source"], *edges["target"]} == {"a", "b", "both"}
-    assert np.isfinite(edges["effect"]).all()
+@pytest.mark.parametrize("amounts", [False, True])
+def test_a_sum_of_other_features_is_named_and_dropped(prepared, table, amounts):
+    table = (1000 * np.exp(table) if amounts else table).round(3)
+    table["all"] = table["a"] + table["b"] + table["f"]
+    assert prepared(table).decisions.dropped == {"all": "a sum of a, b and f"}
 
 
 def test_identical_samples_are_named_but_not_in_what_is_shared(prepared, table, rng):
@@ -73,20 +74,6 @@ def test_identical_samples_are_named_but_not_in_what_is_shared(prepared, table, 
     decisions = prepared(wide).decisions
     assert "Kept 1 sample identical to another: S41 = S02." in decisions.notes
     assert "S41" not in "".join(decisions.shareable_notes)
-
-
-def test_few_gaps_get_the_median_and_many_get_observed_values(prepared, table):
-    table.iloc[:2, 0] = [np.nan, np.inf]
-    table.iloc[:20, 1] = np.nan
-    result = prepared(table)
-    np.testing.assert_allclose(result.plain[0, :2], table["a"][2:].median())
-    distances = np.abs(result.plain[1, :20, None] - table["b"].dropna().to_numpy())
-    assert distances.min(axis=1).max() < 1e-12
-    assert len(np.unique(result.plain[1, :20])) > 10
-    assert (
-        "Filled 22 missing values, with the median in 1 feature and with random observed values "
-        "in 1 feature." in result.decisions.notes
-    )
 
 
 def test_a_gap_is_filled_from_its_own_batch(prepared, table):

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from omicdag.errors import InputError
-from omicdag.prepare.values.scales import intensities, size_factors
+from omicdag.prepare.source import Source
+from omicdag.prepare.values.depth import Depth
 
 SHAPE = (60, 120)
 
@@ -16,6 +17,12 @@ def frame(values):
 
 def counts(rng, level=100):
     return rng.poisson(rng.lognormal(0, 0.5, (60, 1)) * rng.lognormal(np.log(level), 1.5, 120))
+
+
+def size_factors(table):
+    names = list(map(str, range(len(table))))
+    source = Source(table.T, np.arange(table.shape[1]), np.arange(len(table)), names)
+    return Depth.fit(table, names).of(source)
 
 
 def estimated_counts(rng):
@@ -41,7 +48,17 @@ TABLES = {
     "concentrations": (lambda rng: rng.lognormal(-9, 1, SHAPE), "continuous", True),
     "logged intensities": (lambda rng: 4 + rng.gamma(2, 1, SHAPE), "continuous", False),
     "large normal values": (lambda rng: rng.normal(500, 60, SHAPE), "continuous", False),
-    "proportions": (lambda rng: rng.random(SHAPE), "continuous", False),
+    "intensities of every size": (
+        lambda rng: rng.normal(1, 0.05, SHAPE) * rng.lognormal(12, 2, 120),
+        "continuous",
+        True,
+    ),
+    "percentages with zeros": (
+        lambda rng: (reads := counts(rng, 3)) / reads.sum(axis=1, keepdims=True) * 100,
+        "continuous",
+        True,
+    ),
+    "methylation": (lambda rng: rng.random(SHAPE), "continuous", False),
     "genotypes": (lambda rng: rng.binomial(2, 0.3, SHAPE), "discrete", False),
     "ratings": (lambda rng: rng.integers(1, 6, SHAPE), "discrete", False),
 }
@@ -72,10 +89,9 @@ def test_size_factors_follow_depth_and_not_one_abundant_feature(rng, level, miss
 
 def test_a_small_panel_is_normalised_only_if_its_depth_varies(prepared, rng):
     even = rng.lognormal(6, 0.5, (60, 15))
-    assert not prepared(frame(rng.poisson(even))).covariates.columns
+    assert not prepared(frame(rng.poisson(even))).transforms.tables[""].scale.depth
     uneven = prepared(frame(rng.poisson(even * rng.lognormal(0, 1, (60, 1)))))
-    assert [column.name for column in uneven.covariates.columns] == ["log depth"]
-    assert any("from only 15 features" in note for note in uneven.decisions.notes)
+    assert uneven.plain.std(axis=1).max() < 1
 
 
 def test_depth_comes_from_all_features_before_any_are_chosen(prepared, rng):
@@ -101,6 +117,6 @@ def test_negative_counts_are_refused(prepared, table):
         prepared(table, values="counts")
 
 
-def test_slightly_skewed_logs_are_not_logged_again_in_other_units():
+def test_slightly_skewed_logs_are_not_logged_again_in_other_units(prepared):
     logs = 5 + np.random.default_rng(0).gamma(4, 0.5, (50, 200))
-    assert not intensities(1000 * logs).any()
+    assert not prepared(frame(1000 * logs.T)).transforms.is_logged.any()

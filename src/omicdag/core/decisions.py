@@ -7,6 +7,8 @@ from typing import Self
 from omicdag.errors import counted, examples
 from omicdag.runtime.progress import watcher
 
+SMALLEST_GROUP = 5  # What is shared without the data describes no fewer samples than this.
+
 
 @dataclass(frozen=True)
 class Statement:

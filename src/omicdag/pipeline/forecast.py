@@ -49,4 +49,4 @@ def _cost(plan: Plan, study: Study, threads: int) -> tuple[float, float]:
     seconds = 2 + one_round * (ROUNDS_ON_EVERY_SAMPLE + resamples) / min(threads, allowed_cpus())
     one_search = 3 * data.values.nbytes + BYTES_PER_FEATURE * data.size
     searches = 1 + min(threads, resamples)
-    return seconds, BASE_BYTES + 2 * study.values.nbytes + searches * one_search
+    return seconds, BASE_BYTES + 2 * study.nbytes + searches * one_search

@@ -53,19 +53,35 @@ def locate(study: Study, design: Design) -> tuple[Design, pd.DataFrame]:
     sheet, actual = study.sheet.copy(), {}
     if design.nodes == (ALL,) and ALL not in sheet.columns and len(sheet.columns):
         actual[ALL] = ALL
-    for name in (name for name in design.columns if name not in actual):
+
+    def find(name: str) -> str:
         found = find_column(name, list(sheet.columns)) or find_column(name, study.features)
         if found is None:
             has = f"has {examples(sheet.columns, 12)}" if len(sheet.columns) else "is not given"
             hint = suggestion(name, sheet.columns) if len(sheet.columns) else " Use --samples."
             raise InputError(f"There is no column {name!r}: the sample sheet {has}.{hint}")
-        actual[name] = found
         if found not in sheet.columns:
-            sheet[found] = _as_text(study, found)
+            sheet[found] = feature_as_text(study, found)
+        return found
+
+    time = design.outcome.time if isinstance(design.outcome, Survival) else ""
+    if "+" in time and not find_column(time, [*sheet.columns, *study.features]):
+        actual[time], *others = (find(name) for name in time.split("+"))
+        for other in others:
+            cells = sheet[actual[time]]
+            sheet[actual[time]] = cells.mask(absent(cells, design), sheet[other])
+    actual |= {name: find(name) for name in design.columns if name not in actual}
 
     def true(names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(sorted({actual[name] for name in names}))
 
+    declared = [
+        n for n in (*design.adjust, design.outcome) if actual.get(str(n)) in study.categorical
+    ]
+    numeric = true(design.numeric)
+    categorical = true(
+        (*design.categorical, *(str(n) for n in declared if actual[str(n)] not in numeric))
+    )
     outcome = design.outcome
     if isinstance(outcome, Survival):
         outcome = Survival(*(actual[name] for name in design.outcome_columns))
@@ -74,8 +90,8 @@ def locate(study: Study, design: Design) -> tuple[Design, pd.DataFrame]:
     design = replace(
         design,
         adjust=true(design.adjust),
-        categorical=true(design.categorical),
-        numeric=true(design.numeric),
+        categorical=categorical,
+        numeric=numeric,
         average=actual.get(design.average or ""),
         perturbed=actual.get(design.perturbed or ""),
         time=tuple(actual[name] for name in design.time),
@@ -90,9 +106,11 @@ def locate(study: Study, design: Design) -> tuple[Design, pd.DataFrame]:
     return design, sheet
 
 
-def _as_text(study: Study, feature: str) -> list[str | None]:
-    values, levels = study.values[:, study.features.index(feature)], study.levels.get(feature)
-    return [None if np.isnan(v) else levels[int(v)] if levels else f"{v:.17g}" for v in values]
+def feature_as_text(study: Study, feature: str) -> "pd.Series[str]":
+    values, levels = study.dense([study.features.index(feature)])[:, 0], study.levels.get(feature)
+    distinct, codes = np.unique(values, return_inverse=True)
+    texts = [None if np.isnan(v) else levels[int(v)] if levels else f"{v:.17g}" for v in distinct]
+    return pd.Series(np.array(texts, object)[codes], study.sheet.index, object, feature)
 
 
 def absent(cells: "pd.Series[str]", design: Design) -> Bools:

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from omicdag.arrays import Bools, Floats
+from omicdag.core.dataset import Outcome
 from omicdag.core.decisions import Decisions
-from omicdag.core.regression import span, standardised
+from omicdag.core.regression import project_out, span, standardised, sum_of_squares
 from omicdag.errors import InputError, counted, examples
 from omicdag.prepare.sheet.columns import Column
 
 FEWEST_DOF = 5
+_NEARLY = 0.5  # Explaining this share of the outcome is like losing half of the samples.
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,22 @@ class Covariates:
                 f"{FEWEST_DOF} are needed. Adjust for less, or say --numeric for a number."
             )
 
-    def refuse_if_they_fix(self, outcome: Column) -> None:
+    def compare_with(self, outcome: Outcome, decisions: Decisions) -> None:
+        """Refuse covariates that fix the outcome, and name any that nearly does."""
+        own = Column(outcome.name, outcome.values, outcome.classes or None)
+        self._refuse_if_they_fix(own)
+        if outcome.kind == "survival":
+            return
+        for column in self.columns:
+            if (share := _explained(own, column)) < _NEARLY:
+                continue
+            how = f"{column.name} explains {share:.0%} of the variance of {own.name}"
+            if own.levels and column.levels:
+                agreement = (column.design.T @ own.design).max(axis=1).sum() / self.samples
+                how = f"{column.name} and {own.name} agree in {agreement:.0%} of the samples"
+            decisions.note(f"{how}, so adjusting leaves little of {own.name} to explain")
+
+    def _refuse_if_they_fix(self, outcome: Column) -> None:
         if not self.columns or not _overlap(outcome, *self.columns):
             return
         if _rank(outcome, *self.columns) > _rank(*self.columns):
@@ -72,6 +89,13 @@ class Covariates:
             f"nothing to explain. Leave {culprits[0]} out of --adjust or, if it names donors with "
             f"several samples each, use --average {culprits[0]}."
         )
+
+
+def _explained(outcome: Column, column: Column) -> float:
+    """R², less what so many levels would explain by chance."""
+    rows, basis = standardised(outcome.design.T), span(standardised(column.design.T).T)
+    left = sum_of_squares(project_out(rows, basis)).mean()
+    return float(1 - left / max(len(basis) - basis.shape[1], 1))
 
 
 def _rank(*columns: Column) -> int:

@@ -1,5 +1,7 @@
 """An outcome from its columns in the sheet."""
 
+import re
+
 import numpy as np
 import pandas as pd
 from fastnumbers import try_float
@@ -15,6 +17,8 @@ MOST_CLASSES = 20
 _MOST_CODED_CLASSES = 5
 _FLAGS = {"0": False, "1": True, "false": False, "true": True}
 _BASELINES = {"control", "ctrl", "normal", "healthy", "no", "negative", "alive", "untreated", "wt"}
+_MAY_MARK_SURVIVORS = re.compile(r"cens|cnsr|alive|living|survived|survivor", re.IGNORECASE)
+_FEW = 10  # The usual rule asks for this many events for each term of a model.
 _TIME_REMEDY = "Correct or empty those cells."
 
 
@@ -37,6 +41,11 @@ def read_outcome(sheet: pd.DataFrame, design: Design, decisions: Decisions) -> O
     if outcome.classes:
         detail = f"odds are of {examples(outcome.classes[1:])} against {outcome.classes[0]}"
     decisions.note(f"The outcome {outcome.name} is {outcome.kind} ({summary(outcome)})", detail)
+    if outcome.kind == "survival" and (events := int(outcome.events.sum())) < _FEW:
+        decisions.note(
+            f"{events} events are too few to show what affects survival: that takes about {_FEW} "
+            "for each feature or covariate, however many samples there are"
+        )
     return outcome
 
 
@@ -50,18 +59,24 @@ def summary(outcome: Outcome) -> str:
     return counted(len(outcome.values), "sample")
 
 
-def _survival(sheet: pd.DataFrame, columns: Survival, event: str | None) -> Outcome:
-    status = categories(sheet[columns.event])
-    levels = [level_key(level) for level in status.levels or ()]
+def events_of(cells: "pd.Series[str]", event: str | None) -> Bools:
+    """Which samples of a complete column had the event."""
+    status = categories(cells)
     if event is not None:
-        events = status.codes == _level(status, event)
-    elif set(levels) <= _FLAGS.keys():
-        events = np.array([_FLAGS[level] for level in levels])[status.codes]
-    else:
-        raise InputError(
-            f"Column {columns.event!r} holds {examples(sorted(status.levels or ()), 8)}. "
-            "Say which value means that the event happened, with --event VALUE."
-        )
+        return np.asarray(status.codes == _level(status, event))
+    levels = [level_key(level) for level in status.levels or ()]
+    may_be_inverted = _MAY_MARK_SURVIVORS.search(status.name)
+    if set(levels) <= _FLAGS.keys() and not may_be_inverted:
+        return np.asarray(np.array([_FLAGS[level] for level in levels])[status.codes])
+    doubt = ", and by its name 1 may mean that there was no event" if may_be_inverted else ""
+    raise InputError(
+        f"Column {status.name!r} holds {examples(sorted(status.levels or ()), 8)}{doubt}. "
+        "Say which value means that the event happened, with --event VALUE."
+    )
+
+
+def _survival(sheet: pd.DataFrame, columns: Survival, event: str | None) -> Outcome:
+    events = events_of(sheet[columns.event], event)
     if events.sum() < 2:
         raise InputError(
             f"Column {columns.event!r} marks {counted(int(events.sum()), 'event')}, "

@@ -62,11 +62,6 @@ def name_identical(values: Floats, ids: "pd.Index[str]", decisions: Decisions) -
         )
 
 
-def group_means(values: Floats, group: Ints) -> Floats:
-    """Each row's mean over the observed samples of each group."""
-    return np.array(pd.DataFrame(values.T).groupby(group).mean().to_numpy().T, order="C")
-
-
 def averaged_sheet(sheet: pd.DataFrame, design: Design) -> tuple[pd.DataFrame, Ints]:
     """One row for each value of `design.average`, and the row that each sample joins."""
     assert design.average is not None
@@ -88,7 +83,9 @@ def averaged_sheet(sheet: pd.DataFrame, design: Design) -> tuple[pd.DataFrame, I
                 f"be averaged. Use --adjust {design.average} for the network within each."
             )
         else:
-            merged[name] = [repr(float(v)) for v in group_means(column.values[None, :], group)[0]]
+            merged[name] = list(
+                map(repr, (np.bincount(group, column.values) / np.bincount(group)).tolist())
+            )
     return merged, group
 
 

@@ -1,32 +1,176 @@
-"""Filling missing values without making features look related. Features are rows."""
+"""Filling missing values so as neither to make edges nor to hide them. Features are rows.
+
+A gap filled with no regard to the feature's neighbours is measurement noise, which makes edges
+between those neighbours. So each is drawn from a regression on the features that clearly predict
+it. A value is taken to go missing when a detection signal falls short. That signal's correlation
+with the value is the table's *lowness*: 1 under a hard detection limit, and 0 for gaps at random.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtri
 
-from omicdag.arrays import Bools, Floats
+from omicdag.arrays import Bools, Floats, Ints
+from omicdag.core.parents import NONE
 from omicdag.core.regression import project_out
+from omicdag.prepare.values.draws import redraw, select
+from omicdag.prepare.values.neighbours import MOST
+from omicdag.prepare.values.scales import come_by_plex
+from omicdag.runtime.threads import blocks, map_blocks
 
-FEW = 0.05
+_SEARCHES, _DRAWS_PER_SEARCH = 3, 4  # A later search finds what shows only given the first finds.
+_CANDIDATES = 8
+_WILD = 4  # SDs. Beyond them, values that coincide would pass for a relation.
+_BROAD = 30  # A pattern of fewer features is theirs to predict, and no factor.
+_SURE = 3  # Standard errors by which lowness must exceed zero.
 
 
 def fill_with_expected(values: Floats, missing: Bools, basis: Floats) -> None:
-    """Put what the covariates predict, plus the median residual, in each gap."""
+    """Put what the covariates predict in each gap."""
     rows = np.flatnonzero(missing.any(axis=1))
     some, gaps = values[rows], missing[rows]
-    filled = np.where(gaps, np.nanmedian(some, axis=1, keepdims=True), some)
-    for _ in range(8 if basis.shape[1] > 1 else 0):
-        residuals = project_out(filled, basis)
-        typical = np.nanmedian(np.where(gaps, np.nan, residuals), axis=1, keepdims=True)
-        filled -= gaps * (residuals - typical)
+    filled = np.where(gaps, np.nanmean(some, axis=1, keepdims=True), some)
+    for _ in range(12 if basis.shape[1] > 1 else 0):
+        filled -= gaps * project_out(filled, basis)
     values[rows] = filled
 
 
-def fill_with_draws(
-    values: Floats, missing: Bools, basis: Floats, rows: Bools, rng: np.random.Generator
-) -> None:
-    """Give each gap in these rows the residual of a random observed sample.
+def fill_with_levels(codes: Floats, rng: np.random.Generator) -> None:
+    """Give each gap the level of a random sample that has one."""
+    for row in (codes[at] for at in np.flatnonzero(np.isnan(codes).any(axis=1))):
+        gaps = np.isnan(row)
+        row[gaps] = rng.choice(row[~gaps], gaps.sum())
 
-    Many gaps filled alike would make the features that miss the same samples move together.
+
+def expected_in_gaps(values: Floats, missing: Bools, lowness: float) -> Floats:
+    """What a value is expected to be if it is missing. A feature with no gap may have one next."""
+    share = np.maximum(missing.mean(axis=1), 1 / (missing.shape[1] + 1))
+    return np.asarray(values.mean(axis=1) + values.std(axis=1) * _moments(share, lowness)[0])
+
+
+def _moments(share: Floats, lowness: float) -> tuple[Floats, Floats, Floats]:
+    """The mean of the missing values, and the mean and SD of the others, as standard scores."""
+    limit = ndtri(share)
+    density = np.exp(-(limit**2) / 2) / np.sqrt(2 * np.pi)
+    above = density / (1 - share)
+    spread = np.sqrt(1 - lowness**2 * above * (above - limit))
+    return -lowness * density / share, lowness * above, spread
+
+
+@dataclass(frozen=True, eq=False)
+class _Gaps:
+    """The features with gaps, each one's share of them, and how much was adjusted for."""
+
+    targets: Ints
+    missing: Bools
+    share: Floats
+    lost: int
+
+    @property
+    def limits(self) -> Floats:
+        return np.asarray(ndtri(self.share))
+
+
+def fill_with_draws(
+    values: Floats, missing: Bools, basis: Floats, rng: np.random.Generator
+) -> float:
+    """Add a drawn residual to each gap, which holds its expected value. Returns the lowness."""
+    targets = np.flatnonzero(missing.any(axis=1))
+    gaps = _Gaps(targets, missing[targets], missing[targets].mean(axis=1), basis.shape[1])
+    z, spreads = _standard_scores(project_out(values, basis), missing, basis.shape[1])
+    predictors = np.empty((len(targets), 0), np.int64)
+    predictors, predicted, _ = _search(z, gaps, z[targets], predictors, 0.0)
+    lowness = 0.0
+    if not come_by_plex(missing):
+        levels = values[targets].mean(axis=1) / np.median(spreads)
+        lowness = _lowness(z[targets], predicted, levels, gaps)
+
+    low, mean, spread = (moment[:, None] for moment in _moments(gaps.share, lowness))
+    known = z[targets] = np.where(gaps.missing, low, mean + spread * z[targets])
+    count = np.count_nonzero(missing)
+    for _ in range(_SEARCHES):
+        predictors, _, rows = _search(z, gaps, known, predictors, lowness)
+        for _ in range(_DRAWS_PER_SEARCH):
+            chances = rng.random(count), rng.normal(size=count)
+            redraw(rows, targets, gaps.missing, predictors, gaps.limits, lowness, *chances)
+        z = rows[: len(z)]
+    values[targets] += gaps.missing * (z[targets] - mean) / spread * spreads[targets, None]
+    return lowness
+
+
+def _standard_scores(residuals: Floats, missing: Bools, lost: int) -> tuple[Floats, Floats]:
+    """The residuals per SD with zero in the gaps and wild ones drawn in, and those SDs."""
+    residuals[missing] = 0
+    low, middle, high = np.quantile(residuals, [0.1, 0.5, 0.9], axis=1, keepdims=True)
+    seen = np.count_nonzero(~missing, axis=1, keepdims=True)
+    reach = _WILD * (high - low) / (2 * ndtri(0.9)) * residuals.shape[1] / seen
+    reach[reach < 1e-6 * residuals.std(axis=1, keepdims=True)] = np.inf
+    residuals = np.clip(residuals, middle - reach, middle + reach) * ~missing
+    residuals -= residuals.sum(axis=1, keepdims=True) / seen * ~missing
+    spreads = np.sqrt(np.square(residuals).sum(axis=1, keepdims=True) / np.maximum(seen - lost, 1))
+    # Rounding to single precision erases the traces that a change of units leaves.
+    scores = (residuals / np.maximum(spreads, 1e-300)).astype(np.float32).astype(np.float64)
+    return scores, spreads[:, 0]
+
+
+def _search(
+    z: Floats, gaps: _Gaps, known: Floats, before: Ints, lowness: float
+) -> tuple[Ints, Floats, Floats]:
+    """Each target's predictors and predictions, and the rows that the predictors number.
+
+    Only what is `known` of a target chooses them, so that its draws cannot confirm themselves.
     """
-    for row in np.flatnonzero(rows):
-        gaps, residuals = missing[row], project_out(values[row : row + 1], basis)[0]
-        values[row, gaps] += rng.choice(residuals[~gaps], gaps.sum()) - residuals[gaps]
+    factors = _broad_factors(z)
+    rows, singles = np.vstack([z, factors]), z.astype(np.float32)
+    # By this margin, hardly a feature in the table gets a predictor by chance.
+    penalty = 3 * np.log(len(z)) + np.log(z.shape[1])
+    forced = len(z) + np.arange(len(factors))
+
+    def search(some: slice) -> tuple[Ints, Floats]:
+        weights = np.where(gaps.missing[some], lowness**2, 1.0)
+        kept = np.where(before[some] < len(z), before[some], NONE)
+        kept = np.hstack([np.tile(forced, (len(kept), 1)), -np.sort(-kept, axis=1)[:, :MOST]])
+        given = (len(forced), gaps.lost, penalty)
+        left = weights * (known[some] - select(rows, known[some], weights, kept, *given)[1])
+        products = np.abs(left.astype(np.float32) @ singles.T)
+        products[np.arange(len(left)), gaps.targets[some]] = -1
+        count = min(_CANDIDATES, len(z) - 1)
+        best = np.sort(np.argpartition(products, -count, axis=1)[:, len(z) - count :], axis=1)
+        return select(rows, known[some], weights, np.hstack([kept, best]), *given)
+
+    found = map_blocks(search, blocks(len(known), min(256, 2**21 // z.shape[1])))
+    return np.vstack([part[0] for part in found]), np.vstack([part[1] for part in found]), rows
+
+
+def _broad_factors(z: Floats) -> Floats:
+    """The patterns beyond chance that many features share. Draws must follow those as well."""
+    some = z[:: -(-len(z) // 1000)]
+    glimpse = some[:, :: -(-z.shape[1] // 1000)]
+    if len(some) < _BROAD:
+        return z[:0]
+    loadings, strengths, _ = np.linalg.svd(glimpse, full_matrices=False)
+    beyond_chance = strengths > 1.1 * np.sqrt(glimpse.shape).sum()
+    chosen = np.flatnonzero(beyond_chance & ((loadings**4).sum(axis=0) < 1 / _BROAD))
+    return np.asarray(loadings[:, chosen[: min(MOST, z.shape[1] // 10)]].T @ some)
+
+
+def _lowness(z: Floats, predicted: Floats, levels: Floats, gaps: _Gaps) -> float:
+    """From how far below the others the missing values are predicted to be.
+
+    Where too little can be predicted, from how much more the features of a low level lack.
+    """
+    share, (low, above, _) = gaps.share, _moments(gaps.share, 1.0)
+    explained = (predicted * z).sum(axis=1) / (1 - share)
+    shortfall = -((predicted - predicted.mean(axis=1, keepdims=True)) * gaps.missing).sum()
+    if_hard = -(low * share) @ explained
+    error = np.sqrt(np.square(predicted).sum(axis=1) @ (share * (1 - share)))
+    if if_hard > 2 * _SURE * error:
+        ratio = shortfall / if_hard if shortfall > _SURE * error else 0.0
+        narrowing = np.average(above * (above - gaps.limits), weights=share)
+        return float(min(ratio / np.sqrt(1 + ratio**2 * narrowing), 1))
+    if len(levels) < 10 or not np.ptp(levels) > 0 < np.ptp(gaps.limits):
+        return 0.0
+    agreement = np.corrcoef(-levels, gaps.limits)[0, 1]
+    is_sure = agreement * np.sqrt(len(levels)) > _SURE
+    return float(min(agreement * gaps.limits.std() / levels.std(), 1)) if is_sure else 0.0

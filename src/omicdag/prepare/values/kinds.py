@@ -1,6 +1,5 @@
 """Whether a table holds counts, continuous values or categories."""
 
-from collections.abc import Sequence
 from itertools import compress
 
 import numpy as np
@@ -9,18 +8,24 @@ from scipy.special import pdtr
 from omicdag.arrays import Bools, Floats
 from omicdag.core.study import Kind
 from omicdag.errors import InputError, examples
+from omicdag.prepare.source import Extent, Source
+from omicdag.prepare.values.scales import stay_far_from_zero
 
 MOST_CODES = 10
 _FEWEST_TO_SEE_CODES = 20  # Among fewer samples, rounded measurements take few values too.
 
 
 def recognise(
-    values: Floats, features: Sequence[str], is_text: Bools, given: Kind | None
+    source: Source, extent: Extent, is_text: Bools, given: Kind | None
 ) -> tuple[Kind, Bools]:
     """Which features of a table are discrete, and the kind of the others if there are any."""
-    glimpse = values[:, :: max(values.shape[1] // 1000, 1)]
-    whole = ~(glimpse % 1 > 0).any(axis=1)
-    lowest, highest = (extreme.reduce(values, axis=1) for extreme in (np.fmin, np.fmax))
+    glimpse, features, lowest, highest = (
+        source.glimpse(),
+        source.names,
+        extent.lowest,
+        extent.highest,
+    )
+    whole = ~(glimpse > np.floor(glimpse)).any(axis=1)
     coded = is_text | (whole & ~(highest - lowest >= MOST_CODES))
     if given == "counts" and (lowest < 0).any():
         negative = examples(compress(features, lowest < 0), 3)
@@ -33,7 +38,7 @@ def recognise(
     if not (lowest < 0).any() and (whole.all() or _are_estimated_counts(glimpse[~is_text])):
         # A sheet-like table of ages and flags is whole too, but its flags are no rare counts.
         has_codes = varying.any() and not coded.all() and _stop_short(glimpse[varying])
-        if not has_codes and (~coded).sum() >= is_text.sum():
+        if not has_codes and (~coded).sum() >= is_text.sum() and not stay_far_from_zero(glimpse):
             return "counts", is_text
         return "continuous", is_text | varying
     # Logged counts of 0 and 1 stay whole, but then other features are mostly zero too.

@@ -33,7 +33,7 @@ def name_levels(features: Features) -> tuple[tuple[str, ...], ...]:
     for feature, row in zip(features.names, features.values, strict=True):
         present, row[:] = np.unique(row, return_inverse=True)
         texts = features.texts.get(feature)
-        names.append(tuple(texts[int(v)] if texts else f"{v:g}" for v in present))
+        names.append(tuple(texts[int(v)] if texts else f"{v:.15g}" for v in present))
     return tuple(names)
 
 

@@ -1,69 +1,141 @@
-"""Counts and skewed intensities onto a logarithmic scale. Features are rows."""
+"""Counts, intensities and proportions onto a logarithmic scale. Features are rows."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
-from omicdag.arrays import Bools, Floats
+from omicdag.arrays import Array, Bools, Floats
+from omicdag.core.decisions import SMALLEST_GROUP
+from omicdag.core.study import Kind
+from omicdag.prepare.source import Source
+from omicdag.prepare.values.depth import FEWEST_FOR_DEPTH, SMALL_PANEL, Depth
 
-FEWEST_FOR_DEPTH = 10  # With fewer features, a sample's total is their signal and not its depth.
-SMALL_PANEL = 100
-
-
-def size_factors(counts: Floats) -> Floats:
-    """Each sample's depth: the median ratio to the geometric mean, or a total if too sparse."""
-    seen = ~np.isnan(counts)
-    everywhere = ~(counts == 0).any(axis=1) & (seen.mean(axis=1) > 0.5)
-    if seen[everywhere].sum(axis=0).min() >= min(50, len(counts) / 2):
-        logs = np.log(counts[everywhere])
-        logs -= np.nanmean(logs, axis=1, keepdims=True)
-        depth = np.nanmedian(logs, axis=0)
-        # On a small panel the median follows the features themselves, and dividing by it links
-        # them. That is worth it only if depth varies by more than the median would by chance.
-        chance = np.pi / 2 * np.median(np.nanvar(logs - depth, axis=1)) / len(logs)
-        if len(counts) < SMALL_PANEL and depth.var() < 3 * chance:
-            depth[:] = 0
-    else:
-        filled = np.where(seen, counts, 0)
-        means = filled.sum(axis=1) / np.maximum(seen.sum(axis=1), 1)
-        # Beyond a few reads a feature's noise is biological, so abundant ones get no extra say.
-        weights = 1 / (means + 5)
-        expected = np.maximum((weights * means) @ seen, 1e-12)
-        depth = np.log((weights @ filled + 0.1) / (expected + 0.1))
-    return np.asarray(np.exp(depth - depth.mean()))
+HIGHEST_LOG = 30  # Logged values stay below about this.
+_FEWEST_SHARED_GAPS = 5  # Two samples can lack fewer of the same features by chance.
 
 
-def log_counts(counts: Floats, depth: Floats) -> Floats:
-    return np.log2(counts / depth + 1)
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """From the input's units to log2(value / size factor + shift).
+
+    Attributes:
+        shifts: That of each feature that is logged. The others stay as they are.
+        zeros_are_gaps: Whether a zero in a logged feature says that it was not measured.
+    """
+
+    shifts: dict[str, float] = field(default_factory=dict)
+    depth: Depth | None = None
+    zeros_are_gaps: bool = False
+
+    @classmethod
+    def fit(cls, values: Floats, names: list[str], kind: Kind, lowest: Floats) -> Self:
+        """From a glimpse of the samples, and each feature's lowest value in any."""
+        if kind == "counts" and len(names) >= FEWEST_FOR_DEPTH:
+            return cls(dict.fromkeys(names, 1.0), Depth.fit(values, names))
+        loggable = (lowest >= 0) & (values > 0).any(axis=1)
+        if (lowest >= 0).mean() < 0.8 or not loggable.any() or not _are_amounts(values[loggable]):
+            return cls()
+        values, lowest = values[loggable], lowest[loggable]
+        are_gaps = come_by_plex(values == 0) or stay_far_from_zero(values)
+        shifts = np.zeros(len(values)) if are_gaps else np.where(lowest == 0, _floors(values), 0)
+        logged = (names[at] for at in np.flatnonzero(loggable))
+        return cls(dict(zip(logged, shifts.tolist(), strict=True)), None, are_gaps)
+
+    def only(self, names: list[str]) -> Self:
+        return replace(self, shifts={n: self.shifts[n] for n in names if n in self.shifts})
+
+    def shifts_of(self, names: list[str]) -> Floats:
+        """NaN for a feature that is not logged."""
+        return np.array([self.shifts.get(name, np.nan) for name in names])
+
+    def sizes(self, source: Source) -> Floats:
+        return self.depth.of(source) if self.depth else np.ones(len(source.samples))
+
+    def apply(self, values: Floats, shifts: Array, sizes: Array | float = 1.0) -> Floats:
+        """Rewrite the values, with which the others broadcast. What has no logarithm is NaN."""
+        logged = ~np.isnan(shifts)
+        if not logged.any():
+            return values
+        if self.depth:
+            values /= sizes
+        values += np.nan_to_num(shifts)
+        values[(values <= 0) & logged] = np.nan
+        return np.log2(values, out=values, where=True if logged.all() else logged)
+
+    def invert(self, values: Floats, name: str) -> Floats:
+        return np.maximum(np.exp2(values) - self.shifts[name], 0) if name in self.shifts else values
 
 
-def intensities(values: Floats) -> Bools:
-    """Which features to log: all that can be, if the table is skewed and not logged already."""
-    loggable = ~(values < 0).any(axis=1) & (values > 0).any(axis=1)
-    if loggable.mean() < 0.8:
-        return np.zeros(len(values), bool)
-    rows = np.flatnonzero(loggable)
-    some = values[rows[:: max(len(rows) // 500, 1)], :: max(values.shape[1] // 2000, 1)]
+def come_by_plex(absent: Bools) -> bool:
+    """Whether samples come in sets that lack just the same features, as those run together do."""
+    patterns = np.packbits(absent[:, absent.sum(axis=0) >= _FEWEST_SHARED_GAPS], axis=0).T
+    distinct = len({pattern.tobytes() for pattern in patterns})
+    return len(patterns) > absent.shape[1] / 4 and distinct <= len(patterns) / 2
+
+
+def stay_far_from_zero(values: Floats) -> bool:
+    """Whether there are zeros but next to no small values, which counts would pass through."""
+    zeros = np.count_nonzero(values == 0)
+    return bool(zeros >= 20 and np.count_nonzero((values > 0) & (values < 100)) < zeros / 20)
+
+
+def are_shares(values: Floats) -> bool:
+    """Whether the samples add up to 1, 100 or a million, less any few features left out."""
+    totals = np.nansum(values, axis=0)
+    if len(values) < 3 or len(totals) < 3 or (values < 0).any() or not totals.any():
+        return False
+    whole = 10 ** np.round(np.log10(totals.max()))
+    steady = totals.var() < np.nan_to_num(values).var(axis=1).sum() / 4
+    return bool(steady and totals.max() < 1.02 * whole and np.median(totals) > 0.9 * whole)
+
+
+def has_constant_total(values: Floats, is_logged: bool) -> bool:
+    """Whether each sample was scaled to a common total, mean or median, which is an offset."""
+    if not is_logged:
+        return are_shares(values)
+    # The median of values that are mostly at their floor is constant for another reason.
+    if not 3 <= len(values) <= SMALL_PANEL or not np.median(values) > values.min():
+        return False
+    summaries = [values.mean(axis=0), np.median(values, axis=0)]
+    if np.abs(values).max() < HIGHEST_LOG:
+        summaries += [np.log((base**values).sum(axis=0)) / np.log(base) for base in (2, np.e, 10)]
+    by_chance = np.median(values.var(axis=1)) / len(values)
+    return any(summary.var() < 1e-3 * by_chance for summary in summaries)
+
+
+def _are_amounts(values: Floats) -> bool:
+    """Whether features with no negative value are amounts, and not their logarithms already."""
+    some = values[:: max(len(values) // 500, 1)]
     some = some[(some > 0).sum(axis=1) > 2]  # Two values have no skew.
     if not len(some):
-        return np.zeros(len(values), bool)
-    logs = log_intensities(some)
+        return False
+    logs = np.log2(np.where(some > 0, some, np.nan))
+    levels, spread = np.nanmean(logs, axis=1), np.median(np.nanstd(logs, axis=1))
+    # Raw intensities are large, and differ by orders of magnitude from feature to feature.
+    if len(some) >= 20 and np.quantile(levels, 0.25) > np.log2(HIGHEST_LOG) and levels.std() > 1:
+        return True
     before, after = np.median(_skewness(some)), np.median(_skewness(logs))
-    # Logged values stay below about 30, and vary little relative to their size unless near zero.
-    spread = np.median(np.nanstd(logs, axis=1))
+    # A normalised table of logs may add up to a round number too, but varies little.
+    if are_shares(values) and (spread > 0.2 or len(values) < 100):
+        return True
     # Values that vary little may be logs in other units, unless a logarithm cures their skew.
     varied = spread > 0.35 or (spread > 0.1 and abs(after) < before / 4)
-    large = (some > 30).any(axis=1).sum() >= max(2, len(some) / 4) and varied
-    wide = not (some == 0).any() and spread > 0.7
+    large = (some > HIGHEST_LOG).any(axis=1).sum() >= max(2, len(some) / 4) and varied
+    # Logs reach zero too. With zeros, small values pass only as parts of a whole.
+    wide = spread > 0.7 and (not (some == 0).any() or np.nansum(values, axis=0).max() < 101)
     # Among a dozen samples skew is faint, but over many features it is plain.
     faint = min(0.5, 2.5 * np.sqrt(6 / some.size))
     skewed = (large and before > faint) or (wide and before > 0.5)
-    return np.asarray(loggable & (skewed and abs(after) < before))
+    return bool((skewed and abs(after) < before) or (large and stay_far_from_zero(some)))
 
 
-def log_intensities(values: Floats) -> Floats:
-    """A feature with zeros is first raised by half its smallest positive value."""
-    smallest = np.min(values, axis=1, where=values > 0, initial=np.inf, keepdims=True)
-    has_zero = (values == 0).any(axis=1, keepdims=True)
-    return np.asarray(np.log2(values + np.where(has_zero, smallest / 2, 0)))
+def _floors(values: Floats) -> Floats:
+    """Half of each feature's smallest positive values: several, so that it is no one person's."""
+    smallest = np.sort(np.where(values > 0, values, np.nan), axis=1)[:, :SMALLEST_GROUP]
+    floors = np.exp(np.nanmean(np.log(smallest), axis=1)) / 2
+    is_known = ~np.isnan(smallest[:, -1])
+    return np.where(is_known, floors, np.exp(np.log(floors).mean()))
 
 
 def _skewness(values: Floats) -> Floats:
