@@ -73,8 +73,7 @@ def _as_rows(source: Any) -> Any:
 
 def _parsed(cells: list[str]) -> tuple[Floats, Bools]:
     """The cells as weights, NaN where they hold none, and which of them are words."""
-    values, marks = np.empty(len(cells)), np.zeros(len(cells), np.uint8)
-    CellParser().parse([_WORDS.get(cell.casefold(), cell) for cell in cells], values, marks)
+    values, marks = CellParser().parsed([_WORDS.get(cell.casefold(), cell) for cell in cells])
     is_word = (marks == WORD) | (marks == GROUPED) | np.isinf(values)
     values[is_word | (marks >= GROUPED)] = np.nan
     return values, is_word

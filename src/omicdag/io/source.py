@@ -7,13 +7,32 @@ from typing import NamedTuple
 
 from omicdag.errors import InputError
 
+# Ids are looked for in this many columns, whose text is kept so that 001 does not become 1.
+ID_COLUMNS = 8
+
 _HEAD_ROWS = 60
 _HEAD_CELLS = 200_000
 
 
 class Row(NamedTuple):
+    """A line's cells: those of `front`, then any that are still joined in `counts`.
+
+    A long run of whole numbers stays one text, since making a string of each would take longer
+    than reading them.
+    """
+
     line: int
-    cells: list[str]
+    front: list[str]
+    counts: str = ""
+    delimiter: str = ""
+
+    @property
+    def cells(self) -> list[str]:
+        return self.front + self.counts.split(self.delimiter) if self.counts else self.front
+
+    @property
+    def width(self) -> int:
+        return len(self.front) + (self.counts.count(self.delimiter) + 1 if self.counts else 0)
 
     @property
     def filled(self) -> list[int]:
@@ -22,7 +41,7 @@ class Row(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        return self.cells[0].lstrip().startswith(("#", "```"))
+        return self.front[0].lstrip().startswith(("#", "```"))
 
 
 @dataclass
@@ -35,6 +54,8 @@ class Source:
     delimiter: str = ""
     first_column: int = 1
     notes: list[str] = field(default_factory=list)
+    worksheet: str | None = None
+    worksheets: tuple[str, ...] = ()
     head: list[Row] = field(init=False, default_factory=list)
 
     def __post_init__(self) -> None:
@@ -42,7 +63,7 @@ class Source:
         for row in self.rest:
             self.head.append(row)
             rows += not row.is_comment
-            cells += len(row.cells)
+            cells += row.width
             if rows >= _HEAD_ROWS or (rows >= 5 and cells >= _HEAD_CELLS):
                 break
         if not self.head:

@@ -14,7 +14,8 @@ from omicdag.io.formats.matrix import read_matrix
 from omicdag.io.options import ReadOptions
 from omicdag.io.tables import cells
 from omicdag.io.tables.assembly import assemble, unnamed_features, unnamed_samples
-from omicdag.io.tables.grid import ID_COLUMNS, Grid
+from omicdag.io.source import ID_COLUMNS
+from omicdag.io.tables.grid import Grid
 from omicdag.io.tables.measurements import Measurements
 from omicdag.io.tables.vocabulary import ID_HEADERS, plain
 

@@ -42,8 +42,7 @@ class Sheet:
     def values(self, title: str) -> list[str]:
         """A column that is not the ids, with any sure decimal commas turned into points."""
         column = self.columns[title]
-        numbers, marks = np.empty(len(column)), np.zeros(len(column), np.uint8)
-        cells.CellParser().parse(column, numbers, marks)
+        numbers, marks = cells.CellParser().parsed(column)
         if self.decimal_comma:
             marks[marks == cells.COMMA_OR_THOUSANDS] = cells.COMMA
         if np.isin(marks, (cells.WORD, cells.GROUPED)).any() or cells.doubtful_comma(

@@ -75,6 +75,11 @@ class CellParser:
             if meaning is not _GAP:
                 numbers[at], marks[at] = meaning
 
+    def parsed(self, cells: Sequence[str]) -> tuple[Floats, Array]:
+        numbers, marks = np.empty(len(cells)), np.zeros(len(cells), np.uint8)
+        self.parse(cells, numbers, marks)
+        return numbers, marks
+
     def code(self, word: str) -> float:
         self.words.append(word)
         return len(self.words) - 1
@@ -132,8 +137,7 @@ def numbers(column: "pd.Series[str]") -> Floats | None:
         InputError: If it holds numbers, but their commas could mark decimals or thousands.
     """
     cells = [as_text(value) for value in column]
-    values, marks = np.empty(len(cells)), np.zeros(len(cells), np.uint8)
-    CellParser().parse(cells, values, marks)
+    values, marks = CellParser().parsed(cells)
     gaps = marks == GAP_OR_WORD
     values[gaps | np.isinf(values)] = np.nan
     if (marks == WORD).any() or (gaps.any() and np.isnan(values).all()):

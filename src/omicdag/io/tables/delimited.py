@@ -1,23 +1,25 @@
 """Delimited text as a stream of rows, so that a large file is never held in memory."""
 
+import codecs
 import csv
 import re
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from itertools import chain
+from itertools import chain, dropwhile
 from pathlib import Path
 
 from omicdag.core import limits
 from omicdag.errors import InputError
 from omicdag.io.files import decoding
-from omicdag.io.source import Row, Source, is_blank
+from omicdag.io.source import ID_COLUMNS, Row, Source, is_blank
 
 SEPARATORS = "\t,; "
 
 _CHUNK_BYTES = 2**20
 _SAMPLE_CHARACTERS = 20_000
 _SAMPLE_LINES = 40
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+_LONG_LINE = 80  # Characters. A shorter line is split as quickly as it is checked for counts.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 
@@ -31,7 +33,7 @@ def open_delimited(path: Path, separators: str = SEPARATORS) -> Source:
 
 
 def _survey(path: Path) -> tuple[int, bytes]:
-    """Enforce the limits before anything is parsed, and collect the lines that are not ASCII."""
+    """Enforce the limits before anything is parsed, and keep the first text that is not ASCII."""
     from xopen import xopen
 
     size = unbroken = 0
@@ -50,20 +52,18 @@ def _survey(path: Path) -> tuple[int, bytes]:
             limits.check(path.name, lines, limits.MAX_LINES, "lines")
             limits.check(path.name, unbroken, limits.MAX_LINE_BYTES, "bytes in a line")
             if not evidence and not chunk.isascii():
-                evidence = chunk[: len(chunk) // 4 * 4] if b"\0" in chunk[:4] else chunk
+                evidence = b"".join(dropwhile(bytes.isascii, chunk.splitlines(keepends=True)))
     return lines, evidence
 
 
 def _encoding(path: Path, evidence: bytes) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    # A table has too few letters to rank encodings by language: the best guess for IL-1β is
-    # IL-1Î². So the first one that fits is taken.
-    fits = from_bytes(evidence, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-    if not fits:
+    # A table has too few letters to tell one country's code page from another's.
+    found = chardet.detect(evidence, include_encodings=_ENCODINGS)
+    if found["encoding"] is None:
         raise _not_text(path)
-    encoding = min((match.encoding for match in fits), key=_ENCODINGS.index)
-    return "utf-8-sig" if encoding == "utf_8" else encoding
+    return codecs.lookup(found["encoding"]).name
 
 
 def _not_text(path: Path) -> InputError:
@@ -81,6 +81,8 @@ def _lines(path: Path, encoding: str) -> Generator[str, None, None]:
 
 
 def _delimiter(path: Path, encoding: str, separators: str) -> str:
+    from clevercsv import Detector
+
     sample = ""
     with closing(_lines(path, encoding)) as lines:
         for line in lines:
@@ -90,10 +92,6 @@ def _delimiter(path: Path, encoding: str, separators: str) -> str:
                 break
     if len(_CONTROL.findall(sample)) > 1 + len(sample) / 50:
         raise _not_text(path)
-    if not set(separators).intersection(sample) - {"\t"}:
-        return "\t"
-    from clevercsv import Detector
-
     dialect = Detector().detect(sample.replace("\0", ""), delimiters=list(separators))
     return dialect.delimiter if dialect and dialect.delimiter in list(separators) else "\t"
 
@@ -108,6 +106,10 @@ def _rows(path: Path, encoding: str, delimiter: str) -> Generator[Row, None, Non
 def _split(name: str, lines: Iterator[str], delimiter: str) -> Iterator[Row]:
     line = 1
     for text in lines:
+        if len(text) > _LONG_LINE and (row := _ending_in_counts(line, text, delimiter)):
+            yield row
+            line += 1
+            continue
         if delimiter == " " or '"' in text:
             reader = csv.reader(chain([text], lines), delimiter=delimiter, skipinitialspace=True)
             cells, spanned = next(reader), reader.line_num
@@ -121,6 +123,21 @@ def _split(name: str, lines: Iterator[str], delimiter: str) -> Iterator[Row]:
         if not is_blank(cells):
             yield Row(line, cells)
         line += spanned
+
+
+def _ending_in_counts(line: int, text: str, delimiter: str) -> Row | None:
+    *front, counts = text.removesuffix("\n").split(delimiter, ID_COLUMNS)
+    if len(front) < ID_COLUMNS or not (counts[:1] + counts[-1:]).isdecimal():
+        return None
+    if counts.encode().translate(None, f"0123456789{delimiter}".encode()):
+        return None
+    if delimiter == " " and "  " in counts:  # Aligned columns, not empty cells.
+        return None
+    start = delimiter.join(front)
+    if delimiter == " " or '"' in start:
+        front = next(csv.reader([start], delimiter=delimiter, skipinitialspace=True))
+    is_whole = len(front) == ID_COLUMNS and start.count('"') % 2 == 0 and front[-1].strip()
+    return Row(line, front, counts, delimiter) if is_whole else None
 
 
 def _swallowed_rows(cells: list[str], delimiter: str) -> bool:

@@ -8,11 +8,11 @@ import numpy as np
 from omicdag.arrays import Array, Floats
 from omicdag.core import limits
 from omicdag.errors import InputError
+from omicdag.io.source import ID_COLUMNS, Row
 from omicdag.io.tables.cells import GROUPED, CellParser, as_text, clean
 from omicdag.io.tables.table import Table
 
-# Ids are looked for in this many columns, whose text is kept so that 001 does not become 1.
-ID_COLUMNS = 8
+_SPARE_LINES = 100  # For titles, comments and the header.
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,7 @@ class Grid:
 
     Attributes:
         lines: Each row's line in the file, or None for a table in memory.
-        verbatim: The text of the first few columns.
+        verbatim: The text of the first few columns, not yet cleaned.
         decimal_comma: Whether the file is of a kind that has no commas between thousands.
         first_column: The number of column 0 as the user sees it; a worksheet may start anywhere.
     """
@@ -38,13 +38,13 @@ class Grid:
 
     def cell(self, row: int, column: int) -> str:
         if column < len(self.verbatim):
-            return self.verbatim[column][row]
+            return clean(self.verbatim[column][row])
         number = self.numbers[row, column]
         return self.words[int(number)] if self.marks[row, column] >= GROUPED else as_text(number)
 
     def text(self, column: int) -> list[str]:
         if column < len(self.verbatim):
-            return list(self.verbatim[column])
+            return list(map(clean, self.verbatim[column]))
         return [self.cell(row, column) for row in range(len(self.numbers))]
 
     def place(self, row: int, column: int) -> str:
@@ -55,28 +55,40 @@ class Grid:
 
 def parse_grid(table: Table) -> Grid:
     source, width = table.source, len(table.header)
+    limits.check(source.name, source.most_rows - _SPARE_LINES, limits.MAX_SAMPLES, "rows")
     limits.check(source.name, (source.most_rows - 2) * (width - 1), limits.MAX_VALUES, "values")
     numbers = np.empty((source.most_rows, width))
     marks = np.zeros(numbers.shape, np.uint8)
-    parser = CellParser()
+    parser, kept = CellParser(), min(width, ID_COLUMNS)
     lines: list[int] = []
     starts: list[str] = []
     for at, row in enumerate(table.rows):
-        parser.parse(row.cells, numbers[at], marks[at])
+        if width > kept:
+            _parse_rest(parser, row, numbers[at, kept:], marks[at, kept:])
         lines.append(row.line)
-        starts += row.cells[:ID_COLUMNS]
+        starts += row.front[:kept]
     if not lines:
         raise InputError(f"{source.name} has a header but no rows of values. Export it again.")
-    kept = min(width, ID_COLUMNS)
-    verbatim = [list(map(clean, starts[at::kept])) for at in range(kept)]
+    numbers, marks = numbers[: len(lines)], marks[: len(lines)]
+    numbers[:, :kept], marks[:, :kept] = (a.reshape(-1, kept) for a in parser.parsed(starts))
     return Grid(
         source.name,
         table.header,
         lines,
-        numbers[: len(lines)],
-        marks[: len(lines)],
+        numbers,
+        marks,
         parser.words,
-        verbatim,
+        [starts[at::kept] for at in range(kept)],
         decimal_comma=source.delimiter == ";",
         first_column=source.first_column,
     )
+
+
+def _parse_rest(parser: CellParser, row: Row, numbers: Floats, marks: Array) -> None:
+    if row.counts:
+        counts = np.fromstring(row.counts.replace(row.delimiter, "\t"), np.int64, sep="\t")
+        # It skips empty cells, and stops at the largest integer.
+        if len(counts) == len(numbers) and counts[counts.argmax()] < 2**63 - 1:
+            numbers[:] = counts
+            return
+    parser.parse(row.cells[ID_COLUMNS:], numbers, marks)

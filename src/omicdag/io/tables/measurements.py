@@ -9,8 +9,9 @@ import numpy as np
 from omicdag.arrays import Array, Bools, Floats
 from omicdag.core import limits
 from omicdag.errors import InputError
+from omicdag.io.source import ID_COLUMNS
 from omicdag.io.tables import cells
-from omicdag.io.tables.grid import ID_COLUMNS, Grid
+from omicdag.io.tables.grid import Grid
 from omicdag.runtime.threads import blocks
 
 # Whole numbers with no more distinct values than this may be categories.
@@ -36,7 +37,11 @@ class Block:
     transposed: bool
 
     def take(self, matrix: Array) -> Array:
+        """The block's part of a matrix, which is a view if nothing lies in between."""
         rows, columns = np.asarray(self.rows, int), np.asarray(self.columns, int)
+        if all(len(places) and (np.diff(places) == 1).all() for places in (rows, columns)):
+            view = matrix[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+            return view.T if self.transposed else view
         shape = len(rows), len(columns)
         taken = np.empty(shape[::-1] if self.transposed else shape, matrix.dtype)
         target = taken.T if self.transposed else taken
@@ -51,11 +56,13 @@ class Block:
 
 
 def measure(block: Block, *, discrete: bool = False) -> Measurements:
+    """The block's values, which may be the grid's own and are changed in place."""
     grid = block.grid
     values, marks = block.take(grid.numbers), block.take(grid.marks)
     _check_points(block, values)
     if not marks.any():
         return Measurements(values)
+    marks = marks.copy()
     notes = _check_separators(block, values, marks)
     is_word = marks >= (cells.GAP_OR_WORD if discrete else cells.WORD)
     worded = np.flatnonzero(is_word.any(axis=0)).tolist()
@@ -93,8 +100,8 @@ def _check_points(block: Block, values: Floats) -> None:
         return
     spelt = [at for at in block.columns[:ID_COLUMNS] if at < len(grid.verbatim)]
     if cell := cells.doubtful_point(grid.cell(row, at) for at in spelt for row in block.rows):
-        column = next(at for at in spelt if cell in grid.verbatim[at])
-        place = grid.place(grid.verbatim[column].index(cell), column)
+        column = next(at for at in spelt if cell in grid.text(at))
+        place = grid.place(grid.text(column).index(cell), column)
         raise InputError(f"{place}: {cells.unclear_number(cell)}")
 
 

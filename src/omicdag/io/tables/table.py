@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from omicdag.core import limits
 from omicdag.errors import InputError, counted
@@ -15,11 +16,22 @@ _MOST_TITLE_ROWS = 20
 
 @dataclass(frozen=True)
 class Table:
-    """A header and the rows below it, all of one length. The rows can be read once."""
+    """A header and the rows below it, which can be read once.
+
+    Attributes:
+        needed: How many fields a line must have, in a format that omits trailing empty ones.
+    """
 
     source: Source
     header: list[str]
-    rows: Iterator[Row]
+    body: Iterable[Row]
+    needed: int | None = None
+
+    @cached_property
+    def rows(self) -> Iterator[Row]:
+        """The rows, each as long as the header."""
+        named = max((at + 1 for at, title in enumerate(self.header) if title), default=0)
+        return _aligned(self.source.name, self.header, self.body, self.needed or named)
 
 
 def find_table(source: Source, is_data: Callable[[Row], bool]) -> Table:
@@ -38,7 +50,7 @@ def find_table(source: Source, is_data: Callable[[Row], bool]) -> Table:
 def table_below(source: Source, names: list[str], rows: Iterable[Row]) -> Table:
     """The table with a header that is already known."""
     limits.check(source.name, len(names) - 1, limits.MAX_FEATURES, "columns")
-    return Table(source, names, _aligned(source.name, names, rows))
+    return Table(source, names, rows)
 
 
 def header_names(row: Row) -> list[str]:
@@ -86,23 +98,21 @@ def _names_ids(row: Row) -> bool:
 
 def _lacks_corner(header: Row, body: list[Row]) -> bool:
     """R writes no header for its row names."""
-    lengths = Counter(len(row.cells) for row in body).most_common(1)
+    lengths = Counter(row.width for row in body).most_common(1)
     if not lengths or lengths[0][0] != len(header.cells) + 1:
         return False
     beyond = header.filled[-1] + 1
     return any(not is_blank(row.cells[beyond:]) for row in body)
 
 
-def _aligned(name: str, header: list[str], rows: Iterable[Row]) -> Iterator[Row]:
+def _aligned(name: str, header: list[str], rows: Iterable[Row], needed: int) -> Iterator[Row]:
     width = len(header)
-    named = max((at + 1 for at, title in enumerate(header) if title), default=0)
     for row in rows:
-        cells = row.cells
-        if row.is_comment and (len(row.filled) == 1 or len(cells) != width):
+        if row.is_comment and (len(row.filled) == 1 or row.width != width):
             continue
-        if len(cells) == width:
+        if row.width == width:
             yield row
-        elif len(cells) >= named and is_blank(cells[width:]):
+        elif len(cells := row.cells) >= needed and is_blank(cells[width:]):
             yield Row(row.line, cells[:width] + [""] * (width - len(cells)))
         else:
             raise InputError(
