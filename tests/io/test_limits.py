@@ -53,6 +53,6 @@ def test_running_out_of_memory_is_a_refusal(save, monkeypatch):
     def exhausted(table):
         raise MemoryError
 
-    monkeypatch.setattr("omicdag.io.formats.catalogue.parse_grid", exhausted)
+    monkeypatch.setattr("omicdag.io.opened.parse_grid", exhausted)
     with pytest.raises(InputError, match="not enough memory"):
         read(save("sample,x\nA,1\n"))

@@ -40,6 +40,7 @@ class Study:
         tables: The named tables, whose features are called NAME:ID; none for one unnamed table.
         categorical: The sheet's columns whose type was declared to be categorical, each with its
             levels if they were declared to have an order.
+        moved: The sheet's columns that were text columns of the data table itself.
         marks: The features for which each true-or-false column of AnnData's `var` is true.
     """
 
@@ -54,6 +55,7 @@ class Study:
     sources: Mapping[str, str] = field(default_factory=dict, repr=False)
     tables: Mapping[str, Table] = field(default_factory=dict, repr=False)
     categorical: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
+    moved: tuple[str, ...] = field(default=(), repr=False)
     marks: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
 
     @property

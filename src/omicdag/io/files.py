@@ -10,7 +10,7 @@ from typing import Literal
 from omicdag.errors import InputError
 
 FilePath = str | PathLike[str]
-Container = Literal["text", "workbook", "parquet", "hdf5"]
+Container = Literal["text", "workbook", "parquet", "hdf5", "matrix market"]
 
 # Extensions mislead: sequencing services name their tab-separated tables .xls.
 _SIGNATURES: dict[bytes, Container] = {
@@ -18,6 +18,7 @@ _SIGNATURES: dict[bytes, Container] = {
     b"\xd0\xcf\x11\xe0": "workbook",
     b"PAR1\x15": "parquet",
     b"\x89HDF": "hdf5",
+    b"%%Matrix": "matrix market",
 }
 
 
@@ -29,15 +30,19 @@ def container(path: Path) -> Container:
             raise InputError(f"{path} is not a regular file. Give the path of a saved file.")
         with path.open("rb") as stream:
             start = stream.read(8)
+    if path.name.endswith(".mtx.gz"):
+        return "matrix market"
     return next((kind for mark, kind in _SIGNATURES.items() if start.startswith(mark)), "text")
 
 
 def digests(*paths: Path) -> dict[str, str]:
-    """The SHA-256 of each file, by file name."""
-    found = {}
+    """The SHA-256 of each file, by its name, with as many folders as tell the files apart."""
+    found, depth = {}, 1
+    while len({path.parts[-depth:] for path in paths}) < len(set(paths)):
+        depth += 1
     for path in paths:
         with path.open("rb") as stream:
-            found[path.name] = hashlib.file_digest(stream, "sha256").hexdigest()
+            found["/".join(path.parts[-depth:])] = hashlib.file_digest(stream, "sha256").hexdigest()
     return found
 
 

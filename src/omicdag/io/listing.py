@@ -12,9 +12,10 @@ import pandas as pd
 from omicdag.core import limits
 from omicdag.errors import InputError
 from omicdag.io.files import FilePath
-from omicdag.io.opening import as_frame, frame_rows, open_rows
+from omicdag.io.opening import frame_rows, open_rows
 from omicdag.io.source import Row, Source
 from omicdag.io.tables.cells import as_text, clean
+from omicdag.io.tables.frames import as_frame
 from omicdag.io.tables.vocabulary import plain
 
 ListSource = FilePath | pd.DataFrame | Iterable[Any]

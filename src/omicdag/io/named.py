@@ -60,6 +60,7 @@ def joined(tables: Mapping[str, Study]) -> Study:
             for (name, study), start in zip(tables.items(), starts, strict=False)
         },
         categorical={key: value for study in studies for key, value in study.categorical.items()},
+        moved=tuple(dict.fromkeys(title for study in studies for title in study.moved)),
         marks=marks,
     )
 
@@ -120,6 +121,9 @@ def _prefixed(name: str, study: Study) -> Study:
         levels={f"{name}:{feature}": levels for feature, levels in study.levels.items()},
         labels={f"{name}:{feature}": f"{name}:{label}" for feature, label in study.labels.items()},
         notes=tuple(f"{name}: {note}" for note in study.notes),
+        categorical={
+            f"{name}:{t}" if t in study.levels else t: o for t, o in study.categorical.items()
+        },
         marks={mark: tuple(f"{name}:{id_}" for id_ in ids) for mark, ids in study.marks.items()},
     )
 

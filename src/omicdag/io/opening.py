@@ -3,17 +3,16 @@
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from omicdag.core import limits
 from omicdag.errors import InputError
 from omicdag.io.files import container
-from omicdag.io.formats.parquet import load_parquet
 from omicdag.io.source import Row, Source
 from omicdag.io.tables.cells import as_text
 from omicdag.io.tables.delimited import SEPARATORS, open_delimited
+from omicdag.io.tables.parquet import load_parquet
 from omicdag.io.tables.workbook import open_worksheet
 
 
@@ -32,24 +31,12 @@ def open_rows(
             source = frame_rows(load_parquet(path), path.name)
         case "hdf5":
             raise InputError(f"{path.name} is an HDF5 file. Give this table as text or xlsx.")
+        case "matrix market":
+            raise InputError(f"{path.name} is a Matrix Market file. Give a table as text or xlsx.")
         case "text":
             source = open_delimited(path, separators)
     with closing(source.rest):
         yield source
-
-
-def as_frame(given: Any) -> pd.DataFrame | None:
-    """A table of pandas, polars or Arrow as a DataFrame, and anything else as None."""
-    if isinstance(given, pd.DataFrame | pd.Series):
-        return pd.DataFrame(given)
-    if hasattr(type(given), "collect_schema") and hasattr(type(given), "collect"):
-        given = given.collect()
-    if not hasattr(type(given), "to_pandas"):
-        return None
-    try:
-        return pd.DataFrame(given.to_pandas())
-    except ImportError as error:
-        raise InputError("This table needs pyarrow. Run: pip install 'omicdag[parquet]'") from error
 
 
 def frame_rows(frame: pd.DataFrame, name: str) -> Source:

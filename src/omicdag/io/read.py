@@ -6,20 +6,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from omicdag.core.study import Study, per_table
 from omicdag.errors import InputError
+from omicdag.io.codes import without_codes
 from omicdag.io.files import FilePath, digests
-from omicdag.io.formats.annotated import is_anndata, read_anndata
-from omicdag.io.formats.catalogue import read_file
-from omicdag.io.formats.frames import read_array, read_frame
-from omicdag.io.formats.htseq import read_htseq_folder
+from omicdag.io.formats.catalogue import read_any
 from omicdag.io.lists import read_labels
 from omicdag.io.matching import Ids
 from omicdag.io.named import check_names, joined
-from omicdag.io.opening import as_frame
-from omicdag.io.options import AXES, KINDS, ReadOptions, choice
+from omicdag.io.options import AXES, KINDS, ReadOptions, choice, missing_codes
 from omicdag.io.sheets.joining import join_sheets
 from omicdag.io.sheets.sheet import Sheet, SheetSource, read_sheet
 from omicdag.io.tables.orientation import UnclearAxisError
@@ -37,18 +32,20 @@ def read(
     samples_in: PerTable = None,
     values: PerTable = None,
     layer: PerTable = None,
+    missing: float | Sequence[float] | Mapping[str, Any] | PerTable = None,
     labels: FilePath | Mapping[Any, Any] | None = None,
 ) -> Study:
     """Read a study. Nothing that is passed in is changed.
 
     Args:
-        data: A file, a folder of HTSeq counts, a DataFrame, a dense or sparse array, an AnnData,
+        data: A file, a folder of counts, a data frame, a dense or sparse array, an AnnData,
             or a `Study` to add to. A mapping of names to any of those gives named tables; the
             next options but one can then be mappings too.
         samples: One or more sample sheets, as files or DataFrames, to be joined by id.
         samples_in: "rows" or "columns". In memory the default is rows; a file is asked to show it.
         values: "counts", "continuous" or "discrete".
-        layer: An AnnData layer, a worksheet, or a MaxQuant quantity such as "iBAQ".
+        layer: An AnnData layer, a worksheet, or a quantity such as MaxQuant's "iBAQ".
+        missing: The numbers that stand for a missing value, or "none".
         labels: Display names by feature id, as a mapping or a file.
 
     Raises:
@@ -59,6 +56,8 @@ def read(
         check_names(list(tables := data))
     axes = per_table("--samples-in", samples_in, tables)
     kinds, layers = per_table("--values", values, tables), per_table("--layer", layer, tables)
+    is_list = isinstance(missing, list | tuple) and not any("=" in str(code) for code in missing)
+    codes = per_table("--missing", [missing] if is_list else missing, tables)
     given: list[Any] = list(samples) if isinstance(samples, list | tuple) else [samples]
     given = [sheet for sheet in given if sheet is not None]
     try:
@@ -69,11 +68,13 @@ def read(
                 choice("--samples-in", axes[name], AXES),
                 choice("--values", kinds[name], KINDS),
                 layers[name],
+                missing_codes(codes[name]),
                 sheet_ids,
+                tuple(_path(sheet) for sheet in given if _is_path(sheet)),
             )
             for name in tables
         }
-        studies = _read_tables(tables, requests, [_path(s) for s in given if _is_path(s)])
+        studies = _read_tables(tables, requests)
         study = joined(studies) if isinstance(data, Mapping) else studies[""]
         study = join_sheets(study, [read_sheet(sheet, frozenset(study.samples)) for sheet in given])
     except MemoryError as error:
@@ -85,13 +86,13 @@ def read(
 
 
 def _read_tables(
-    tables: Mapping[str, object], requests: Mapping[str, ReadOptions], sheets: list[Path]
+    tables: Mapping[str, object], requests: Mapping[str, ReadOptions]
 ) -> dict[str, Study]:
     """A table that does not show where its samples are is read again with the others' ids."""
     studies, unclear = {}, []
     for name, table in tables.items():
         try:
-            studies[name] = _read_data(table, requests[name], sheets)
+            studies[name] = _read_table(table, requests[name], name)
         except UnclearAxisError:
             if len(unclear) == len(tables) - 1:
                 raise
@@ -99,25 +100,19 @@ def _read_tables(
     others = tuple(frozenset(study.samples) for study in studies.values() if unclear)
     for name in unclear:
         request = replace(requests[name], sheet_ids=requests[name].sheet_ids + others)
-        studies[name] = _read_data(tables[name], request, sheets)
-    return {name: replace(s, kind=requests[name].kind or s.kind) for name, s in studies.items()}
+        studies[name] = _read_table(tables[name], request, name)
+    return studies
 
 
-def _read_data(data: object, request: ReadOptions, sheets: list[Path]) -> Study:
-    if _is_path(data):
-        path = _path(data)
-        if not path.is_dir():
-            return read_file(path, request)
-        request.refuse_layer(str(path))
-        return read_htseq_folder(path, sheets)
-    if is_anndata(data):
-        return read_anndata(data, request)
-    request.refuse_layer(f"This {type(data).__name__}")
-    if isinstance(data, Study):
-        return data
-    if not isinstance(data, pd.Series) and (frame := as_frame(data)) is not None:
-        return read_frame(frame, request)
-    return read_array(data, request)
+def _read_table(table: object, request: ReadOptions, name: str) -> Study:
+    if isinstance(table, Study):  # Its codes were settled when it was read.
+        request.refuse_layer("A Study")
+        study, missing = table, request.missing or ()
+    else:
+        study = read_any(_path(table) if _is_path(table) else table, request)
+        missing = request.missing
+    study = replace(study, kind=request.kind or study.kind)
+    return without_codes(study, f"the table {name}" if name else "the table", missing)
 
 
 def _possible_ids(sheets: list[Sheet]) -> tuple[frozenset[str], ...]:

@@ -46,7 +46,11 @@ class Row(NamedTuple):
 
 @dataclass
 class Source:
-    """Rows that can be read once, with the first few held for a look ahead. None is blank."""
+    """Rows that can be read once, with the first few held for a look ahead. None is blank.
+
+    Attributes:
+        worksheet: The worksheet that was asked for, if it is among the `worksheets`.
+    """
 
     name: str
     rest: Generator[Row, None, None]

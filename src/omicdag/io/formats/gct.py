@@ -4,11 +4,12 @@ from itertools import islice
 
 from omicdag.core.study import Study
 from omicdag.errors import InputError
-from omicdag.io.formats.matrix import feature_labels
+from omicdag.io.opened import Opened
 from omicdag.io.source import Source
 from omicdag.io.tables.assembly import assemble, distinct
 from omicdag.io.tables.cells import clean
 from omicdag.io.tables.grid import parse_grid
+from omicdag.io.tables.identifiers import feature_labels
 from omicdag.io.tables.measurements import Block, measure
 from omicdag.io.tables.table import header_names, table_below
 
@@ -16,11 +17,15 @@ from omicdag.io.tables.table import header_names, table_below
 _NO_ANNOTATION = "-666"
 
 
-def is_gct(source: Source) -> bool:
-    return header_names(source.head[0]) in (["#1.2"], ["#1.3"])
+def recognises(data: Opened) -> bool:
+    return any(header_names(row) in (["#1.2"], ["#1.3"]) for row in data.head[:1])
 
 
-def read_gct(source: Source) -> Study:
+def read(data: Opened) -> Study:
+    source = data.source
+    assert source
+    data.request.refuse_layer(data.name)
+    data.request.refuse_samples_in_rows(data.name)
     version = clean(source.head[0].cells[0]).lstrip("#")
     features, samples, feature_fields, sample_fields = _dimensions(source, version)
     names = header_names(source.head[2])

@@ -5,7 +5,8 @@ from itertools import chain
 
 from omicdag.core.study import Study
 from omicdag.errors import InputError
-from omicdag.io.source import Row, Source
+from omicdag.io.opened import Opened
+from omicdag.io.source import Row
 from omicdag.io.tables.assembly import Columns, assemble
 from omicdag.io.tables.cells import clean
 from omicdag.io.tables.grid import parse_grid
@@ -13,12 +14,16 @@ from omicdag.io.tables.measurements import Block, measure
 from omicdag.io.tables.table import header_names, table_below
 
 
-def is_series_matrix(source: Source) -> bool:
+def recognises(data: Opened) -> bool:
     starts = ("!series_", "!sample_")
-    return any(row.cells[0].casefold().startswith(starts) for row in source.head[:5])
+    return any(row.cells[0].casefold().startswith(starts) for row in data.head[:5])
 
 
-def read_series_matrix(source: Source) -> Study:
+def read(data: Opened) -> Study:
+    source = data.source
+    assert source
+    data.request.refuse_layer(data.name)
+    data.request.refuse_samples_in_rows(data.name)
     rows = iter(source)
     annotations = []
     for row in rows:

@@ -1,21 +1,63 @@
 """A plain table, either way round: cBioPortal, salmon, R, pandas and hand-made files."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from omicdag.core.study import Kind, Study
 from omicdag.errors import InputError, counted, examples
+from omicdag.io.opened import Opened
 from omicdag.io.options import ReadOptions
 from omicdag.io.tables import cells, vocabulary
-from omicdag.io.tables.assembly import assemble, distinct, unnamed_features, unnamed_samples
+from omicdag.io.tables.assembly import (
+    assemble,
+    distinct,
+    not_samples,
+    unnamed_features,
+    unnamed_samples,
+)
+from omicdag.io.tables.frames import declared, only_counts, without_blanket_categories
 from omicdag.io.tables.grid import Grid
+from omicdag.io.tables.identifiers import feature_ids, feature_labels
 from omicdag.io.tables.layout import Layout
 from omicdag.io.tables.measurements import FEW_LEVELS, Block, measure
 from omicdag.io.tables.orientation import orient
+from omicdag.io.tables.samples import sample_columns
 
 
-def read_matrix(grid: Grid, request: ReadOptions, file_format: str, reason: str = "") -> Study:
+def recognises(data: Opened) -> bool:
+    return True
+
+
+def read(data: Opened) -> Study:
+    if data.source:
+        _refuse_triangle(data)
+        return _read_grid(data.grid(), data.request, data.source.format)
+    assert data.frame is not None
+    data.frame = frame = without_blanket_categories(data.frame)
+    if data.kind == "parquet":
+        study = _read_grid(data.grid(), data.request, "Parquet")
+    else:
+        axis, reason = (
+            data.request.samples_in or "rows",
+            "" if data.request.samples_in else "the default",
+        )
+        if only_counts(frame.columns):
+            unnamed = unnamed_features if axis == "rows" else unnamed_samples
+            data.frame = frame.set_axis(unnamed(frame.shape[1]), axis="columns")
+        study = _read_grid(data.grid(), replace(data.request, samples_in=axis), "in memory", reason)
+    known = {*study.sheet.columns, *study.levels}
+    return replace(study, categorical={t: o for t, o in declared(frame).items() if t in known})
+
+
+def _refuse_triangle(data: Opened) -> None:
+    widths = [len(row.filled) for row in data.head]
+    if any(widths[at : at + 4] == [1, 2, 3, 4] for at in range(3)):
+        raise not_samples(data.name, "triangular")
+
+
+def _read_grid(grid: Grid, request: ReadOptions, file_format: str, reason: str = "") -> Study:
     """`reason` says where `request.samples_in` came from, if not from the user."""
     layout = Layout(grid)
     if len(layout.columns) < 2 and grid.lines is not None:
@@ -31,20 +73,9 @@ def read_matrix(grid: Grid, request: ReadOptions, file_format: str, reason: str 
     return read(layout, request, described)
 
 
-def feature_labels(grid: Grid, annotations: Sequence[int], rows: Sequence[int]) -> list[str]:
-    """Display names from the annotation column that holds symbols, if there is one."""
-    titles = {vocabulary.plain(grid.header[at]): at for at in reversed(annotations)}
-    named = sorted(at for title, at in titles.items() if title in vocabulary.LABEL_HEADERS)
-    for at in named + [titles[t] for t in ("name", "gene", "description") if t in titles]:
-        text = grid.text(at)
-        # GTEx keeps symbols under Description, where others keep sentences.
-        if at in named or 10 * sum(" " in cell for cell in text) < len(text):
-            return [text[row] for row in rows]
-    return []
-
-
 def _samples_in_rows(layout: Layout, request: ReadOptions, described: str) -> Study:
     grid, notes = layout.grid, list[str]()
+    request.refuse_layer(grid.name)
     id_column = _sample_id_column(layout, request)
     columns = [at for at in layout.columns if at != id_column]
     layout.require_names(columns)
@@ -66,8 +97,10 @@ def _samples_in_rows(layout: Layout, request: ReadOptions, described: str) -> St
     columns = sorted({*columns} - {*moved})
     titles = distinct([grid.header[at] for at in moved])
     if moved:
-        notes.append(f"Moved the text columns to the sheet: {examples(titles)}.")
-    return assemble(
+        notes.append(
+            f"Moved the text columns to the sheet, for --nodes or --adjust: {examples(titles)}."
+        )
+    study = assemble(
         grid.name,
         measure(Block(grid, rows, columns, False), discrete=request.kind == "discrete"),
         [ids[row] for row in rows],
@@ -76,6 +109,7 @@ def _samples_in_rows(layout: Layout, request: ReadOptions, described: str) -> St
         sheet={t: [grid.cell(r, at) for r in rows] for t, at in zip(titles, moved, strict=True)},
         notes=notes,
     )
+    return replace(study, moved=titles)
 
 
 def _label_columns(layout: Layout, columns: list[int]) -> list[int]:
@@ -111,19 +145,14 @@ def _sample_id_column(layout: Layout, request: ReadOptions) -> int | None:
 
 def _samples_in_columns(layout: Layout, request: ReadOptions, described: str) -> Study:
     grid, notes = layout.grid, list[str]()
-    if layout.id_columns or _holds_whole_ids(layout, layout.columns[0]):
-        id_column = (layout.id_columns or layout.columns)[0]
-        ids = grid.text(id_column)
-    else:
-        id_column, ids = None, unnamed_features(len(grid.numbers))
+    id_columns, ids = feature_ids(layout)
+    if not ids:
+        ids = unnamed_features(len(grid.numbers))
         notes.append("Found no column of feature ids, so the features are numbered.")
-    others = [at for at in layout.columns if at != id_column]
-    annotations = _annotation_columns(layout, others, request)
-    columns = _without_summaries(sorted({*others} - {*annotations}), grid.header, notes)
-    layout.require_names(columns)
-    if annotations:
-        titles = examples(grid.header[at] or f"column {at + 1}" for at in annotations)
-        notes.append(f"Took these columns as annotations, not samples: {titles}.")
+    others = [at for at in layout.columns if at not in id_columns]
+    samples = sample_columns(layout, others, request, notes)
+    columns = _without_summaries(list(samples), grid.header, notes)
+    annotations = [at for at in others if at not in samples]
     # cBioPortal leaves the symbol empty where only the Entrez id is known.
     for at in annotations:
         if layout.titles[at] in vocabulary.FEATURE_HEADERS:
@@ -132,18 +161,20 @@ def _samples_in_columns(layout: Layout, request: ReadOptions, described: str) ->
     rows = _without_summaries(range(len(ids)), ids, notes)
     if blank := [row for row in rows if not ids[row]]:
         if len(blank) == len(rows):
-            raise InputError(f"{grid.place(0, id_column or 0)}: the ids are empty. Fill them in.")
+            raise InputError(f"{grid.place(0, id_columns[0])}: the ids are empty. Fill them in.")
         rows = [row for row in rows if ids[row]]
         notes.append(f"Left out {counted(len(blank), 'row')} with no feature id.")
     leading = _leading_text_rows(layout, rows, columns) if request.kind != "discrete" else []
     rows = rows[len(leading) :]
     names = distinct([ids[row] for row in leading])
     if leading:
-        notes.append(f"Moved the leading text rows to the sheet: {examples(names)}.")
-    return assemble(
+        notes.append(
+            f"Moved the text rows to the sheet, for --nodes or --adjust: {examples(names)}."
+        )
+    study = assemble(
         grid.name,
         measure(Block(grid, rows, columns, True), discrete=request.kind == "discrete"),
-        [grid.header[at] for at in columns],
+        [samples[at] for at in columns],
         [ids[row] for row in rows],
         described=described,
         sheet={
@@ -153,26 +184,7 @@ def _samples_in_columns(layout: Layout, request: ReadOptions, described: str) ->
         kind=_kind(layout, ids),
         notes=notes,
     )
-
-
-def _holds_whole_ids(layout: Layout, column: int) -> bool:
-    """Entrez ids under an unfamiliar header. In memory, ids would be the index."""
-    whole = all(cell.isdecimal() for cell in layout.grid.text(column))
-    return whole and layout.grid.lines is not None
-
-
-def _annotation_columns(layout: Layout, columns: list[int], request: ReadOptions) -> list[int]:
-    # In a table of categories every column is text, so only its header can give one away.
-    numeric = (layout.number_counts[columns] > 2 * layout.word_counts[columns]).any()
-    numeric = numeric and request.kind != "discrete"
-
-    def is_annotation(at: int) -> bool:
-        # A sample with many cells such as <LOD is still a sample, and gets a message.
-        is_prose = layout.word_counts[at] > 10 * layout.number_counts[at]
-        return layout.titles[at] in vocabulary.ANNOTATION_HEADERS or bool(numeric and is_prose)
-
-    found = filter(is_annotation, columns)
-    return [at for at in found if not request.matches([layout.grid.header[at]])]
+    return replace(study, moved=names)
 
 
 def _leading_text_rows(layout: Layout, rows: list[int], columns: list[int]) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import PureWindowsPath
 
 import pandas as pd
 
@@ -73,6 +74,9 @@ def _best_link(study: Study, sheet: Sheet) -> _Link:
             keys = [as_text(cell) for cell in study.sheet[own]]
             columns = [shared] if shared and own not in _ALIASES else list(sheet.columns)
             links += [link(keys, column) for column in columns]
+            if own == "file":
+                names = [PureWindowsPath(key).name for key in keys]
+                links += [link(names, column) for column in columns]
     best = max(links, key=merit)
     by_barcode = _barcode_link(study, sheet) if best.matched < len(study.samples) else None
     return by_barcode if by_barcode and by_barcode.matched > best.matched else best

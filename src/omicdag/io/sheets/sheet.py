@@ -11,11 +11,12 @@ import pandas as pd
 from omicdag.core import limits
 from omicdag.errors import InputError, examples
 from omicdag.io.files import FilePath, container, digests
-from omicdag.io.formats.parquet import load_parquet
-from omicdag.io.opening import as_frame, open_rows
+from omicdag.io.opening import open_rows
 from omicdag.io.source import Row
 from omicdag.io.tables import cells
-from omicdag.io.tables.assembly import declared, distinct
+from omicdag.io.tables.assembly import distinct
+from omicdag.io.tables.frames import as_frame, declared, texts
+from omicdag.io.tables.parquet import load_parquet
 from omicdag.io.tables.table import Table, find_table, no_header
 
 SheetSource = FilePath | pd.DataFrame
@@ -77,7 +78,7 @@ def _frame_sheet(frame: pd.DataFrame, name: str) -> Sheet:
     # An index that copies a column, as set_index(drop=False) leaves it, needs no name.
     titles = ["" if level.name in frame.columns else level.name for level in levels]
     names = distinct([cells.as_text(title) for title in [*titles, *frame.columns]])
-    text = [[cells.as_text(value) for value in column] for column in columns]
+    text = [texts(pd.Series(column)).tolist() for column in columns]
     spans = [cells.as_text(title) for title, dtype in frame.dtypes.items() if dtype.kind == "m"]
     notes = [f"Took the durations in {examples(spans)} as days."] if spans else []
     return Sheet(

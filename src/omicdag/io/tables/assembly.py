@@ -7,11 +7,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from omicdag.arrays import Floats
 from omicdag.core import limits
 from omicdag.core.study import Kind, Study
 from omicdag.errors import InputError, counted, examples
-from omicdag.io.tables.cells import as_text, value_text
-from omicdag.io.tables.measurements import Measurements
+from omicdag.io.tables.cells import value_text
+from omicdag.io.tables.measurements import FEW_LEVELS, Measurements
 
 Columns = Mapping[str, Sequence[str | None]]
 
@@ -46,6 +47,8 @@ def assemble(
         said.append(f"Took {counted(infinite, 'infinite value')} as missing.")
     if stored.size == len(samples) * len(features) and np.isnan(stored).all():
         raise InputError(f"{name} has no values: every one is missing. Export it again.")
+    if stored is values and _is_symmetric(values, tuple(samples) == tuple(features)):
+        raise not_samples(name, "symmetric")
     if repeated := _repeated(features):
         said.append(f"Kept repeated feature ids apart by adding #2, #3: {examples(repeated)}.")
     if dates := [feature for feature in features if _DATE.fullmatch(feature)]:
@@ -63,22 +66,30 @@ def assemble(
     )
 
 
+def not_samples(name: str, form: str) -> InputError:
+    return InputError(
+        f"{name} is a {form} matrix, such as one of covariances, correlations or distances. "
+        "Give the table of samples and features that it was computed from."
+    )
+
+
+def _is_symmetric(values: Floats, has_same_ids: bool) -> bool:
+    """Gaps may stand for one triangle. A few codes can be symmetric by chance."""
+    if values.shape != values.T.shape or len(values) < 3:
+        return False
+    corner = values[:100, :100]
+    mirrored = np.isclose(corner, corner.T) | np.isnan(corner) | np.isnan(corner.T)
+    return bool(mirrored.all()) and (has_same_ids or len(np.unique(corner)) > FEW_LEVELS)
+
+
 def sheet_frame(columns: Columns, samples: Sequence[str]) -> pd.DataFrame:
     """Text cells with None where missing, the same under every version of pandas."""
     cells = np.empty((len(samples), len(columns)), object)
     for at, column in enumerate(columns.values()):
-        cells[:, at] = [value_text(cell) if cell else None for cell in column]
+        text = {cell: value_text(cell) if cell else None for cell in set(column)}
+        cells[:, at] = [text[cell] for cell in column]
     index = pd.Index(list(samples), dtype=object, name="sample")
     return pd.DataFrame(cells, index, pd.Index(list(columns), dtype=object), dtype=object)
-
-
-def declared(frame: pd.DataFrame) -> dict[str, tuple[str, ...]]:
-    """A frame's categorical columns, as `Study.categorical` holds them."""
-    return {
-        as_text(title): tuple(map(as_text, dtype.categories)) if dtype.ordered else ()
-        for title, dtype in frame.dtypes.items()
-        if isinstance(dtype, pd.CategoricalDtype)
-    }
 
 
 def distinct(names: Sequence[str]) -> tuple[str, ...]:

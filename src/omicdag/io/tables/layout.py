@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from omicdag.arrays import Bools
-from omicdag.io.tables import cells, vocabulary
 from omicdag.io.source import ID_COLUMNS
+from omicdag.io.tables import cells, vocabulary
 from omicdag.io.tables.grid import Grid
 from omicdag.io.tables.measurements import is_measured
 from omicdag.io.tables.table import no_header

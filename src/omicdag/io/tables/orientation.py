@@ -1,8 +1,12 @@
 """Whether samples are rows or columns. The shape of a table is never evidence."""
 
+import re
+
 from omicdag.errors import InputError, examples
 from omicdag.io.options import Axis, ReadOptions
 from omicdag.io.tables import vocabulary
+
+_SYMBOL = re.compile(r"[A-Z][A-Za-z0-9]{1,11}(-\w+)?")
 
 
 class UnclearAxisError(InputError):
@@ -26,6 +30,10 @@ def orient(
 
     row_ids = id_columns[0][1] if id_columns else []
     votes = _corner_vote([title for title, _ in id_columns]) + _pattern_vote(header, row_ids)
+    if id_columns and id_columns[0][0] == "sample" and _genes_by_series(row_ids, header):
+        votes.append(
+            ("columns", "from the form of the ids")
+        )  # UCSC Xena's corner names the header.
     if len({axis for axis, _ in votes}) == 1:
         return votes[0]
     if max(in_header, in_rows) > 2 * min(in_header, in_rows):
@@ -44,6 +52,17 @@ def _corner_vote(titles: list[str]) -> list[tuple[Axis, str]]:
         if vocabulary.plain(title) in vocabulary.FEATURE_HEADERS:
             return [("columns", f"from the header {title!r}")]
     return []
+
+
+def _genes_by_series(row_ids: list[str], header: list[str]) -> bool:
+    """Whether the rows could be gene symbols, and the columns are numbered as samples are."""
+
+    def variety(ids: list[str]) -> float:
+        return len({re.sub(r"\d+", "", id_) for id_ in ids}) / len(ids)
+
+    symbols = sum(bool(_SYMBOL.fullmatch(id_)) for id_ in row_ids) > len(row_ids) / 2
+    is_series = len(header) > 3 and variety(header) <= 0.25 and _sample_likeness(header) >= 0
+    return symbols and is_series and len(row_ids) > 3 and variety(row_ids) > 0.5
 
 
 def _pattern_vote(header: list[str], row_ids: list[str]) -> list[tuple[Axis, str]]:

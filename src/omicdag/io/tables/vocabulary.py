@@ -73,7 +73,7 @@ MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "<na>", "nat", "null", "n.d.", "n.d", ".", "?"}
     | {"#n/a", "#na", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#nv"}
     | {"[not available]", "[not applicable]", "[not evaluated]", "[unknown]", "[pending]"}
-    | {"[discrepancy]", "'--"}
+    | {"[discrepancy]", "'--", "*"}
 )
 # Missing among numbers, but a category among words: ND is also a diet, and - a test result.
 MISSING_AMONG_NUMBERS = frozenset({"none", "nd", "-", "--", "–", "missing", "filtered"})

@@ -24,14 +24,10 @@ def open_worksheet(path: Path, wanted: str | None, usual_names: Collection[str])
         _check_archive(path)
         book = CalamineWorkbook.from_filelike(stream)
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        if wanted is None:
-            choices = sorted(shown, key=lambda t: (plain(t) not in usual_names, plain(t) in _PROSE))
-        elif found := find_column(wanted, book.sheet_names):
+        choices = sorted(shown, key=lambda t: (plain(t) not in usual_names, plain(t) in _PROSE))
+        # A layer that names no worksheet may yet name a quantity.
+        if found := wanted and find_column(wanted, book.sheet_names):
             choices = [found]
-        else:
-            raise InputError(
-                f"{path.name} has no worksheet {wanted!r}. Choose from {examples(shown, 10)}."
-            )
         sheets = (book.get_sheet_by_name(title, load_merged_cells=False) for title in choices)
         sheet = next((sheet for sheet in sheets if sheet.end), None)
         if sheet is None or sheet.start is None or sheet.end is None:
@@ -41,7 +37,15 @@ def open_worksheet(path: Path, wanted: str | None, usual_names: Collection[str])
             name = f"{path.name} (worksheet {sheet.name})"
             notes = [f"Took worksheet {sheet.name} of {path.name}, not {examples(others)}."]
         rows = _rows(name, sheet.iter_rows())
-        return Source(name, rows, sheet.end[0] + 1, first_column=sheet.start[1] + 1, notes=notes)
+        return Source(
+            name,
+            rows,
+            sheet.end[0] + 1,
+            first_column=sheet.start[1] + 1,
+            notes=notes,
+            worksheet=found,
+            worksheets=tuple(shown),
+        )
 
 
 def _check_archive(path: Path) -> None:

@@ -1,0 +1,247 @@
+"""Folders with one file of counts for each sample, as aligners and quantifiers leave them."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from omicdag.arrays import Floats
+from omicdag.core import limits
+from omicdag.core.study import Study
+from omicdag.errors import InputError, counted, examples
+from omicdag.io.opened import Opened, read_columns
+from omicdag.io.tables.assembly import assemble, distinct
+from omicdag.io.tables.cells import clean
+from omicdag.io.tables.frames import column_values, texts
+from omicdag.io.tables.identifiers import file_stems
+from omicdag.io.tables.measurements import Measurements
+from omicdag.io.tables.table import header_names, table_below
+from omicdag.io.tables.vocabulary import COUNTER, ID_HEADERS, plain
+
+_STRANDS = ("unstranded", "stranded_first", "stranded_second")
+# A stranded library has nearly all its reads on one strand, and an unstranded one about half.
+_STRANDED_SHARE = 0.8
+
+
+@dataclass(frozen=True)
+class Tool:
+    """How one tool names its files and columns.
+
+    Attributes:
+        ending: A pattern of what follows the sample's name in the name of a file.
+        ids: The title of the first column.
+        counts: The titles of the counts. Three are the choices of strand.
+        amounts: The titles of other quantities, which --layer can choose.
+    """
+
+    name: str
+    ending: str
+    ids: str
+    counts: tuple[str, ...]
+    amounts: tuple[str, ...] = ()
+
+
+# Where a folder holds several kinds for each sample, the first is taken.
+# fmt: off
+TOOLS = (
+    Tool("RSEM", r"genes\.results", "gene_id", ("expected_count",), ("TPM", "FPKM")),
+    Tool("RSEM", r"isoforms\.results", "transcript_id", ("expected_count",), ("TPM", "FPKM")),
+    Tool("salmon", r"quant\.genes\.sf", "Name", ("NumReads",), ("TPM",)),
+    Tool("salmon", r"quant\.sf", "Name", ("NumReads",), ("TPM",)),
+    Tool("kallisto", r"abundance\.tsv", "target_id", ("est_counts",), ("tpm",)),
+    Tool("GDC STAR", r"(rna_seq\.)?(augmented_)?star_gene_counts\.tsv", "gene_id", _STRANDS,
+         ("tpm_unstranded", "fpkm_unstranded", "fpkm_uq_unstranded")),
+    Tool("GDC STAR", r"star_gene_counts\.tsv", "gene", _STRANDS),
+    Tool("GDC miRNA", r"mirnas?\.quantification\.txt", "miRNA_ID", ("read_count",),
+         ("reads_per_million_miRNA_mapped",)),
+    Tool("STAR", r"ReadsPerGene\.out\.tab", "", _STRANDS),
+    Tool("HTSeq", r"htseq[._-]counts?", "", ("count",)),
+)
+# fmt: on
+_STAR, _HTSEQ = TOOLS[-2:]
+
+_EXTENSIONS = r"([._-](htseq|counts?)|\.(txt|tsv|csv|tab|out|sf|gz|bz2|xz))*$"
+_NOT_COUNTS = re.compile(
+    r"readme|manifest|md5|.*\.(md|log|sh|r|py|json|pdf|html|bam|bai|h5|summary|parcel)$", re.I
+)
+
+
+def recognises(data: Opened) -> bool:
+    return data.kind == "folder" or (_tool(data) is not None and not _names_a_sample(data))
+
+
+def read(data: Opened) -> Study:
+    if data.kind != "folder":
+        tool = _tool(data)
+        assert tool
+        raise InputError(
+            f"{data.name} holds {tool.name} counts of one sample. Give the folder that holds "
+            "every sample's file."
+        )
+    data.used = files = _count_files(data)
+    tool, quantities, first, labels = _sample(files[0], data)
+    limits.check_shape(data.name, len(files), len(first))
+    values = np.empty((len(quantities), len(files), len(first)))
+    for row, path in enumerate(files):
+        other, _, counts, _ = _sample(path, data) if row else (tool, (), first, [])
+        if other.name != tool.name:
+            raise InputError(
+                f"{files[0].name} holds {tool.name} counts, but {path.name} {other.name} counts. "
+                "Keep one kind of file in the folder."
+            )
+        if len(differing := counts.index.symmetric_difference(first.index)):
+            raise InputError(
+                f"{_shown(path, data)} and {_shown(files[0], data)} differ in their features "
+                f"({examples(differing, 3)}). Count every sample against the same annotation, "
+                "and check that neither file was cut short."
+            )
+        values[:, row] = counts.reindex(first.index).to_numpy().T
+    chosen, reason = _strand(values) if len(quantities) > 1 else (0, "")
+    notes = [f"Took the column {quantities[chosen]}{reason}."] * (tool is not _HTSEQ)
+    if skipped := [_shown(path, data) for path in data.files if path not in set(files)]:
+        notes.append(f"Skipped {counted(len(skipped), 'other file')}: {examples(skipped, 3)}.")
+    return assemble(
+        data.name,
+        Measurements(values[chosen].copy()),
+        _sample_names(files, tool),
+        list(first.index),
+        described=f"a folder of {tool.name} counts, one file per sample, without the summary rows",
+        sheet={"file": _file_names(files, data)},
+        labels=labels,
+        kind="counts" if quantities[chosen] in tool.counts else "continuous",
+        notes=notes,
+    )
+
+
+def _tool(data: Opened) -> Tool | None:
+    """The tool that wrote a file, going by its first lines."""
+    rows = [row for row in data.head[:6] if not row.is_comment]
+    for row in data.head[:3]:
+        titles = [plain(title) for title in header_names(row)]
+        for tool in TOOLS:
+            if tool.ids and plain(tool.ids) in titles[:2] and plain(tool.counts[0]) in titles:
+                return tool
+    if rows and clean(rows[0].cells[0]) == "N_unmapped" and len(rows[0].filled) == 4:
+        return _STAR
+    is_list = all(len(row.filled) == 2 and clean(row.cells[1]).isdecimal() for row in rows)
+    return _HTSEQ if rows and is_list else None
+
+
+def _names_a_sample(data: Opened) -> bool:
+    """A header such as 'gene, 1', or that of several samples' lines in one long table."""
+    if _tool(data) is _HTSEQ:
+        return plain(data.head[0].cells[0]) in ID_HEADERS
+    return any(plain(cell).startswith("sample") for cell in data.head[0].cells)
+
+
+def _count_files(data: Opened) -> list[Path]:
+    """The files that are named as a tool names them, or else all that may hold counts."""
+    files = [path for path in data.files if not _NOT_COUNTS.match(path.name)]
+    top = [path for path in files if path.parent == data.path]
+    for tool in TOOLS[:-1]:
+        if named := [path for path in files if re.search(tool.ending + _EXTENSIONS, path.name)]:
+            # Renamed files must not be lost among the logs.
+            return named + [path for path in top if path not in named and _is_renamed(path, data)]
+    named = [path for path in files if re.search(_HTSEQ.ending + _EXTENSIONS, path.name)]
+    below = [path for path in files if path.parent.parent == data.path]
+    if found := top or named or below:
+        return found
+    raise InputError(f"The folder {data.name} has no count files. Give the path of your table.")
+
+
+def _is_renamed(path: Path, folder: Opened) -> bool:
+    if any(re.search(tool.ending + _EXTENSIONS, path.name) for tool in TOOLS):
+        return False
+    try:
+        with Opened(path, folder.request) as file:
+            return _tool(file) not in (None, _HTSEQ)
+    except InputError:
+        return False
+
+
+def _sample(path: Path, folder: Opened) -> tuple[Tool, tuple[str, ...], pd.DataFrame, list[str]]:
+    """A file's tool, the quantities that may be wanted, their values by id, and the ids' labels."""
+    with Opened(path, replace(folder.request, layer=None)) as file:
+        tool = _tool(file) or _HTSEQ
+        quantities = tool.counts
+        if folder.request.layer:
+            quantities = (folder.request.layer_among([*tool.counts, *tool.amounts], folder.name),)
+        table, positions = _columns(file, tool, quantities)
+    ids = texts(table[positions["id"]])
+    kept = [at for at, id_ in enumerate(ids) if not COUNTER.fullmatch(id_)]
+    kept = kept[not tool.ids and (plain(ids[0]) in ID_HEADERS or not ids[0]) :]
+    table = table.iloc[kept]
+    columns = [column_values(path.name, table[positions[q]], q, positions[q]) for q in quantities]
+    if not kept or any(column.levels or not (column.values >= 0).all() for column in columns):
+        raise _not_counts(path.name, tool)
+    values = pd.DataFrame(np.hstack([c.values for c in columns]), list(distinct(list(ids[kept]))))
+    labels = list(texts(table[positions["label"]])) if "label" in positions else []
+    return tool, quantities, values, labels
+
+
+def _columns(
+    file: Opened, tool: Tool, quantities: tuple[str, ...]
+) -> tuple[pd.DataFrame, dict[str, int]]:
+    """The needed columns, and the positions of the id, any label and the quantities."""
+    if tool.ids:
+        titles = {"id": tool.ids, "label": "gene_name"} | {title: title for title in quantities}
+        positions = {key: at for key, title in titles.items() for at in file.find([title])}
+        if not positions.keys() >= {"id", *quantities}:
+            raise InputError(f"{file.name} lacks one of the columns {examples(quantities)}.")
+        return file.columns(list(positions.values())), positions
+    rows = [row for row in file.head if not row.is_comment]
+    width = max((row.filled[-1] + 1 for row in rows), default=0)
+    # htseq-count's --additional-attr puts names between the id and the count.
+    extra = width - len(tool.counts) - 1
+    if not file.source or extra < 0 or (extra and _is_number(rows[-1].cells[extra : extra + 1])):
+        raise _not_counts(file.name, tool)
+    positions = {"id": 0} | ({"label": 1} if extra else {})
+    positions |= {title: at for at, title in enumerate(tool.counts, extra + 1)}
+    body = (row for row in file.source if not COUNTER.fullmatch(row.front[0].strip()))
+    table = table_below(file.source, ["column"] * width, body)
+    return read_columns(table, list(positions.values())), positions
+
+
+def _is_number(cells: list[str]) -> bool:
+    return "".join(cells).strip().replace(".", "").isdecimal()
+
+
+def _not_counts(name: str, tool: Tool) -> InputError:
+    if tool is not _HTSEQ:
+        return InputError(f"{name} lacks some of its {tool.name} counts. Export it again.")
+    tools = examples(dict.fromkeys(tool.name.split()[0] for tool in TOOLS[:-1]))
+    return InputError(
+        f"{name} is not an HTSeq file, with an id and one count on each line, nor a file of "
+        f"{tools}. Move it out of the folder, or give the path of your table instead of a folder."
+    )
+
+
+def _strand(values: Floats) -> tuple[int, str]:
+    """Which of the three strands' counts to take, and why. Every sample must agree."""
+    first, second = values[1].sum(axis=1), values[2].sum(axis=1)
+    for strand, reads in (1, first), (2, second):
+        if (reads >= _STRANDED_SHARE * (first + second)).all() and reads.any():
+            share = reads.sum() / (first + second).sum()
+            return strand, f", since {share:.0%} of the reads are on that strand (see --layer)"
+    return 0, ", since the samples' reads do not keep to one strand (see --layer)"
+
+
+def _sample_names(files: list[Path], tool: Tool) -> list[str]:
+    ending = re.compile(f"([._-]?({tool.ending}))?{_EXTENSIONS}", re.IGNORECASE)
+    stems = [clean(ending.sub("", path.name, count=1)) for path in files]
+    if all(stems) and len(set(stems)) == len(stems):
+        return stems
+    return file_stems(
+        [f"{path.resolve().parent}/{s}" for path, s in zip(files, stems, strict=True)]
+    )
+
+
+def _file_names(files: list[Path], folder: Opened) -> list[str]:
+    names = [path.name for path in files]
+    return names if len(set(names)) == len(names) else [_shown(path, folder) for path in files]
+
+
+def _shown(path: Path, folder: Opened) -> str:
+    return path.relative_to(folder.path).as_posix()
