@@ -2,14 +2,14 @@
 
 import json
 import platform
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Floats
+from omicdag.arrays import Array, Floats
 from omicdag.core.dataset import Dataset
 from omicdag.core.regression import standardised
 from omicdag.core.study import Study
@@ -24,7 +24,18 @@ LEADING_FEATURES = 8
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba")
 
 
-def record_of(study: Study, plan: Plan, data: Dataset, fit: Fit, edges: pd.DataFrame) -> Any:
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """What one step adds to a result's record, tables and arrays."""
+
+    record: Any
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    arrays: dict[str, Array] = field(default_factory=dict)
+
+
+def record_of(
+    study: Study, plan: Plan, data: Dataset, fit: Fit, edges: pd.DataFrame, **parts: Any
+) -> Any:
     """As JSON values, so that a saved record equals the one in memory."""
     prepared, settings, outcome = plan.prepared, plan.settings, data.outcome
     support = edges.loc[~edges["assumed"], "support"]
@@ -55,6 +66,7 @@ def record_of(study: Study, plan: Plan, data: Dataset, fit: Fit, edges: pd.DataF
             **{library: version(library) for library in _LIBRARIES},
         },
         "inputs": dict(study.sources),
+        **parts,
     }
     return json.loads(json.dumps(record, default=lambda value: value.item()))
 

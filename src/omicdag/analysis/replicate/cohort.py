@@ -1,12 +1,12 @@
 """A second cohort, prepared as the first was and under the first's names."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
+from omicdag.analysis.replicate.matching import matched
 from omicdag.arrays import Floats
 from omicdag.core.constraints import Constraints, Rules
 from omicdag.core.dataset import Dataset, Outcome
@@ -19,11 +19,13 @@ from omicdag.io.tables.cells import find_column
 from omicdag.methods.base import Problem
 from omicdag.methods.catalogue import METHODS
 from omicdag.methods.consensus import Consensus
-from omicdag.model.lookup import display_names
 from omicdag.model.result import Result
 from omicdag.pipeline.deconfound.hidden import fit_with_factors
+from omicdag.pipeline.outcome.inputs import measured_columns
 from omicdag.pipeline.plan import FEWEST_DOF, SAMPLES_PER_FACTOR
+from omicdag.pipeline.stored_data import features_of, level_names_of
 from omicdag.prepare.prepare import Prepared, prepare
+from omicdag.prepare.sheet.columns import Column
 from omicdag.runtime.progress import Watcher, watched_by, watcher
 from omicdag.wording import in_words
 
@@ -38,6 +40,7 @@ class Cohort:
         data: The prepared data with their own hidden factors, and the first cohort's classes.
         rows: The row of each feature that can be tested, by its id in the network.
         stand_ins: For a feature that is here only as its twin, that twin.
+        unsigned: The features whose effects have no one sign that means the same in both.
         absent: Why each other feature of the network has no row.
     """
 
@@ -45,8 +48,19 @@ class Cohort:
     data: Dataset
     rows: dict[str, int]
     stand_ins: dict[str, str]
+    unsigned: set[str]
     absent: dict[str, str]
+    sought_factors: bool
     notes: tuple[str, ...]
+
+    def columns(self) -> list[Column]:
+        """The features as a predictor takes them. Twins may be negative multiples, so none."""
+        here = measured_columns(self.prepared)
+        return [
+            replace(here[row], name=name)
+            for name, row in self.rows.items()
+            if name not in self.stand_ins
+        ]
 
 
 def second_cohort(
@@ -54,7 +68,7 @@ def second_cohort(
 ) -> Cohort:
     """`given` holds the fields of `Design` that the user chose; the rest follow the first."""
     settings, decisions = result.run["settings"], Decisions()
-    ids, stand_ins = _matched(result, study, decisions)
+    ids, stand_ins = matched(result, study, decisions)
     design = _design(settings, study, given, decisions)
     wanted = Constraints(features=tuple(sorted(set(ids.values()))))
     ranks = METHODS[settings["method"]["name"]].takes_ranks
@@ -69,7 +83,7 @@ def second_cohort(
 
     data = replace(prepared.data, outcome=_same_classes(result, prepared.data.outcome, decisions))
     hidden = settings["hidden"] if hidden is None else hidden
-    if hidden and data.levels is None:
+    if sought := bool(hidden) and data.levels is None:
         data = replace(data, factors=_factors(data, hidden, search_seed))
         count = counted(data.factors.shape[1], "hidden factor")
         decisions.note(f"Found {count} in this cohort, without reference to the first's edges")
@@ -81,40 +95,19 @@ def second_cohort(
         for name in result.arrays["features"].tolist()
         if name not in rows
     }
-    return Cohort(prepared, data, rows, stand_ins, absent, tuple(decisions.notes))
+    unsigned = {*stand_ins, *_recoded(result, prepared, rows)}
+    return Cohort(prepared, data, rows, stand_ins, unsigned, absent, sought, tuple(decisions.notes))
 
 
-def _matched(
-    result: Result, study: Study, decisions: Decisions
-) -> tuple[dict[str, str], dict[str, str]]:
-    """Each feature's id here, by id, unique display name or twin; and the twins that were used."""
-    labels, features = display_names(result), result.arrays["features"].tolist()
-    here, there = Counter(study.labels.values()), Counter(labels.values())
-    known = {label: name for name, label in study.labels.items() if here[label] == 1}
-    known |= {name: name for name in study.features}
-    claimed = labels.keys() & set(study.features)
-
-    def find(name: str) -> str | None:
-        if name in claimed:
-            return name
-        found = known.get(name) or (known.get(labels[name]) if there[labels[name]] == 1 else None)
-        return None if found in claimed else found
-
-    ids = {name: found for name in features if (found := find(name))}
-    if renamed := [f"{name} as {found}" for name, found in ids.items() if found != name]:
-        decisions.note(
-            f"Matched {counted(len(renamed), 'feature')} by display name", examples(renamed, 3)
-        )
-    stand_ins = {}
-    for twin, name in result.nodes[["name", "alias_of"]].to_numpy():
-        if name and name not in ids and (found := find(twin)):
-            ids[name], stand_ins[name] = found, twin
-    if not ids:
-        raise InputError(
-            f"No feature of the network ({examples(features, 3)}) is in the second cohort "
-            f"({examples(study.features, 3)}). Check --samples-in, or map its ids with --labels."
-        )
-    return ids, stand_ins
+def _recoded(result: Result, prepared: Prepared, rows: Mapping[str, int]) -> Iterator[str]:
+    """The features that are categories in either cohort, unless of the same two levels in both."""
+    first, second, levels = features_of(result), prepared.data.features, level_names_of(result)
+    for name, row in rows.items():
+        at = first.number[name]
+        if "categorical" in (first.kind[at], second.kind[row]) and not (
+            first.levels[at] == second.levels[row] == 2 and levels[at] == prepared.level_names[row]
+        ):
+            yield name
 
 
 def _design(
@@ -125,8 +118,17 @@ def _design(
         return [name for name in names if name and not find_column(name, columns)]
 
     chosen: dict[str, Any] = {"transform": settings["transform"]}
-    for option in ("adjust", "categorical", "numeric"):
-        chosen[option] = tuple(name for name in settings[option] if not lacks(name))
+    if isinstance(chosen["transform"], dict):
+        known = {None, *study.tables}
+        chosen["transform"] = {t: how for t, how in chosen["transform"].items() if t in known}
+    for option in ("adjust", "categorical", "numeric", "nodes"):
+        chosen[option] = tuple(name for name in settings.get(option, ()) if not lacks(name))
+    chosen["where"] = tuple((c, value) for c, value in settings.get("where", ()) if not lacks(c))
+    if "where" not in given and (missing := lacks(*(c for c, _ in settings.get("where", ())))):
+        decisions.note(
+            f"The first cohort's samples were chosen by {in_words(missing)}, which this one lacks; "
+            "give --where if it holds other kinds of sample too"
+        )
     for option in ("average", "perturbed"):
         chosen[option] = None if lacks(settings[option]) else settings[option]
     for option in ("adjust", "average", "perturbed"):
@@ -164,7 +166,9 @@ def _design(
 
 def _check_comparable(result: Result, prepared: Prepared, decisions: Decisions) -> None:
     data, kind, outcome = prepared.data, result.run["data"]["kind"], result.run["outcome"]
-    if (kind == "discrete") != (prepared.kind == "discrete"):
+    if "mixed" not in (kind, prepared.kind) and (kind == "discrete") != (
+        prepared.kind == "discrete"
+    ):
         raise InputError(
             f"The network was learned from {kind} features, and the second cohort's are "
             f"{prepared.kind}. If they were misjudged, say --values {kind}."

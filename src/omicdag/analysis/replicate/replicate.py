@@ -1,142 +1,105 @@
-"""Testing a network's edges, and its outcome's model, in a second cohort."""
+"""Testing a network's edges, signals, factors and predictor in a second cohort."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from omicdag.analysis.replicate.cohort import Cohort
-from omicdag.analysis.replicate.replication import COLUMNS, LEVEL, Prediction, Replication
-from omicdag.arrays import Bools
-from omicdag.core.parents import NONE
-from omicdag.core.significance import benjamini_hochberg
-from omicdag.families.outcome.discrimination import METRICS, discrimination
+from omicdag.analysis.replicate.factors import tested_factors
+from omicdag.analysis.replicate.outcome import tested_predictor, tested_signals
+from omicdag.analysis.replicate.replication import COLUMNS, LEVEL, Replication, p_values, verdicts
+from omicdag.analysis.replicate.words import outcome_lines
+from omicdag.arrays import Ints
+from omicdag.core.dataset import Dataset
+from omicdag.core.parents import NONE, no_parents
 from omicdag.model.lookup import display_names, outcome_name, signs
 from omicdag.model.result import Result, typed_table
+from omicdag.pipeline.decoys import decoys_of
 from omicdag.pipeline.effects.edges import edge_effects
-from omicdag.pipeline.outcome.predictor import Predictor, feature_columns
-from omicdag.pipeline.stored_data import level_names_of
+from omicdag.pipeline.effects.features import feature_effects
+from omicdag.pipeline.stored_data import dataset_of, features_of
 from omicdag.wording import in_words
-
-_ESTIMATES = ["effect", "effect_low", "effect_high", "p_value"]
 
 
 def replicate(result: Result, cohort: Cohort) -> Replication:
-    tests = _Tests(result, cohort)
     linked = {*result.edges["source"], *result.edges["target"]}
-    return Replication(
-        edges=tests.table(),
+    found = Replication(
+        edges=_tested_edges(result, cohort),
+        signals=tested_signals(result, cohort),
+        factors=tested_factors(result, cohort),
+        decoys=_tested_decoys(result, cohort),
         samples=cohort.data.samples,
         absent={name: reason for name, reason in cohort.absent.items() if name in linked},
-        prediction=_prediction(result, cohort),
+        prediction=tested_predictor(result, cohort),
         notes=cohort.notes,
     )
+    return replace(found, outcome=tuple(outcome_lines(result, found)))
 
 
-@dataclass(frozen=True, eq=False)
-class _Tests:
-    result: Result
-    cohort: Cohort
-
-    def table(self) -> pd.DataFrame:
-        first = self.result.edges
-        second = self._estimates().reindex(first.index).astype(float)
-        tested = second["p_value"].notna().to_numpy()
-        before, now = signs(first), signs(second.assign(effect_type=first["effect_type"]))
-        signed = tested & (before != 0) & self._keeps_its_sign()
-        agrees, two_sided = before == now, second["p_value"].to_numpy()
-        p = np.where(signed, np.where(agrees, two_sided / 2, 1 - two_sided / 2), two_sided)
-        adjusted = np.full(len(p), np.nan)
-        adjusted[tested] = benjamini_hochberg(p[tested])
-        return typed_table(
-            COLUMNS,
-            **{name: first[name] for name in ("source", "target", "support", "effect_type")},
-            **{name: second[name] for name in _ESTIMATES[:3]},
-            first_effect=first["effect"],
-            sign=np.where(signed, np.where(agrees, "same", "opposite"), ""),
-            p_value=p,
-            adjusted_p_value=adjusted,
-            tested=tested,
-            replicates=p < LEVEL,
-            note=np.array(self._notes(), object),
-        )
-
-    def _estimates(self) -> pd.DataFrame:
-        """Of each edge whose ends are here, given the same parents as before where they are too."""
-        data, rows = self.cohort.data, dict(self.cohort.rows)
-        if data.outcome:
-            rows[self.result.run["outcome"]["name"]] = data.size
-        edges = self.result.edges
-        edges = edges.assign(
-            **{
-                end: np.array([rows.get(name, NONE) for name in edges[end]], np.int64)
-                for end in ("source", "target")
-            }
-        )
-        edges = edges[(edges["source"] != NONE) & (edges["target"] != NONE)]
-        return edge_effects(edges, data, self.cohort.prepared)[_ESTIMATES]
-
-    def _keeps_its_sign(self) -> Bools:
-        """Whether an edge has one coefficient, which means the same here as before."""
-        result, cohort = self.result, self.cohort
-        unsigned = set(cohort.stand_ins)  # A twin may be a negative multiple.
-        if cohort.data.outcome and len(cohort.data.outcome.classes) > 2:
-            unsigned.add(result.run["outcome"]["name"])
-        for name, levels in zip(result.arrays["features"], level_names_of(result), strict=False):
-            here = cohort.prepared.level_names[cohort.rows[name]] if name in cohort.rows else ()
-            if len(levels) != 2 or levels != here:
-                unsigned.add(name)
-        return ~result.edges[["source", "target"]].isin(unsigned).any(axis=1).to_numpy()
-
-    def _notes(self) -> list[str]:
-        edges, labels, cohort = self.result.edges, display_names(self.result), self.cohort
-        absent = dict(cohort.absent)
-        if (outcome := outcome_name(self.result)) and not cohort.data.outcome:
-            absent[outcome] = "not given"
-        lost: dict[str, list[str]] = {}
-        for source, target in edges.loc[edges["in_dag"], ["source", "target"]].to_numpy():
-            if source in cohort.absent:
-                lost.setdefault(target, []).append(labels[source])
-        notes = []
-        for ends in edges[["source", "target"]].to_numpy():
-            remarks = [f"{labels[end]} is {absent[end]}" for end in ends if end in absent]
-            if not remarks:
-                remarks = [
-                    f"{labels[twin]} stands for its twin {labels[end]}"
-                    for end in ends
-                    if (twin := cohort.stand_ins.get(end))
-                ]
-                if ends[1] in lost:
-                    remarks.append(f"tested without the absent {in_words(lost[ends[1]])}")
-            notes.append("; ".join(remarks))
-        return notes
-
-
-def _prediction(result: Result, cohort: Cohort) -> Prediction | None:
-    """Nothing is fitted here: the outcome serves only to judge the first cohort's scores."""
-    outcome, prepared = cohort.data.outcome, cohort.prepared
-    if outcome is None:
-        return None
-    predictor = Predictor.of(result.arrays)
-    parents = dict.fromkeys(predictor.names[predictor.is_feature].tolist())
-    names = [name for name in parents if name in cohort.rows and name not in cohort.stand_ins]
-    features = feature_columns(prepared, np.array([cohort.rows[name] for name in names], np.int64))
-    columns = [replace(column, name=name) for column, name in zip(features, names, strict=True)]
-    spellings = {name.casefold(): name for name in predictor.names[~predictor.is_feature]}
-    for column in prepared.covariates.columns:
-        columns.append(replace(column, name=spellings.get(column.name.casefold(), column.name)))
-    design, supplied = predictor.design(columns, cohort.data.samples)
-    used = dict.fromkeys(predictor.names[supplied].tolist())
-    covariates = tuple(name for name in used if name not in parents)
-    with_features = len(used) > len(covariates)
-    return Prediction(
-        outcome=result.run["outcome"]["name"],
-        metric=METRICS[outcome.kind],
-        network=discrimination(outcome, predictor.full @ design) if with_features else None,
-        covariates_alone=(
-            discrimination(outcome, predictor.baseline @ design) if covariates else None
-        ),
-        features=tuple(name for name in used if name in parents),
-        covariates=covariates,
-        left_out=tuple(n for n in dict.fromkeys(predictor.names.tolist()) if n not in used),
+def _tested_edges(result: Result, cohort: Cohort) -> pd.DataFrame:
+    """Each edge whose ends are here, given the same parents as before where they are too."""
+    first, data, rows, unsigned = result.edges, cohort.data, dict(cohort.rows), cohort.unsigned
+    if data.outcome:
+        rows[result.run["outcome"]["name"]] = data.size
+        if len(data.outcome.classes) > 2:
+            unsigned = unsigned | {result.run["outcome"]["name"]}
+    ends = {
+        end: np.array([rows.get(name, NONE) for name in first[end]], np.int64)
+        for end in ("source", "target")
+    }
+    here = first.assign(**ends)[(ends["source"] != NONE) & (ends["target"] != NONE)]
+    has_sign = ~first[["source", "target"]].isin(unsigned).any(axis=1).to_numpy()
+    return typed_table(
+        COLUMNS,
+        source=first["source"],
+        target=first["target"],
+        **verdicts(first, edge_effects(here, data, cohort.prepared), has_sign),
+        note=np.array(_notes(result, cohort), object),
     )
+
+
+def _tested_decoys(result: Result, cohort: Cohort) -> tuple[int, int]:
+    """How many random pairs with no edge replicate, and how many were tested."""
+    names, decoys = result.arrays["features"].tolist(), _decoys(result)
+    rows = np.array([cohort.rows.get(name, NONE) for name in names], np.int64)[decoys[:, :2]]
+    has_sign = np.array([name not in cohort.unsigned for name in names])[decoys[:, :2]].all(axis=1)
+    here = (rows != NONE).all(axis=1)
+    second = feature_effects(cohort.data, *rows[here].T, no_parents(int(here.sum())))
+    before = (decoys[:, 2] * has_sign)[here]
+    p = p_values(before * np.abs(signs(second)), signs(second), second["p_value"].to_numpy(float))
+    return int((p < LEVEL).sum()), int(np.isfinite(p).sum())
+
+
+def _decoys(result: Result) -> Ints:
+    """Format 1 kept none. Without its data, their signs are unknown and any association counts."""
+    if "decoys" in result.arrays:
+        return result.arrays["decoys"]
+    nodes = features_of(result)
+    blank = replace(Dataset.of(np.zeros((len(nodes), 2))), features=nodes)
+    ends = result.edges[["source", "target"]].map(lambda name: nodes.number.get(name, len(nodes)))
+    data = dataset_of(result) if result.has_data else blank
+    return decoys_of(data, ends.to_numpy(np.int64), result.run["settings"]["seed"])
+
+
+def _notes(result: Result, cohort: Cohort) -> list[str]:
+    edges, labels, absent = result.edges, display_names(result), dict(cohort.absent)
+    if (outcome := outcome_name(result)) and not cohort.data.outcome:
+        absent[outcome] = "not given"
+    lost: dict[str, list[str]] = {}
+    for source, target in edges.loc[edges["in_dag"], ["source", "target"]].to_numpy():
+        if source in cohort.absent:
+            lost.setdefault(target, []).append(labels[source])
+    notes = []
+    for ends in edges[["source", "target"]].to_numpy():
+        remarks = [f"{labels[end]} is {absent[end]}" for end in ends if end in absent]
+        if not remarks:
+            remarks = [
+                f"{labels[twin]} stands for its twin {labels[end]}"
+                for end in ends
+                if (twin := cohort.stand_ins.get(end))
+            ]
+            if ends[1] in lost:
+                remarks.append(f"tested without the absent {in_words(lost[ends[1]])}")
+        notes.append("; ".join(remarks))
+    return notes

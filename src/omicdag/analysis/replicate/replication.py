@@ -5,16 +5,20 @@ import math
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from omicdag.arrays import Bools, Floats, Ints
+from omicdag.core.significance import benjamini_hochberg
 from omicdag.errors import counted, examples
 from omicdag.families.outcome.discrimination import Estimate
+from omicdag.model.lookup import signs
 from omicdag.wording import in_words
 
 LEVEL = 0.05
-COLUMNS = {
-    "source": "str",
-    "target": "str",
+SAME_FACTOR = 0.7  # Loadings that correlate this well share half their variance.
+FEWEST_DECOYS = 20
+_VERDICT = {
     "replicates": "bool",
     "tested": "bool",
     "support": "float64",
@@ -28,6 +32,45 @@ COLUMNS = {
     "adjusted_p_value": "float64",
     "note": "str",
 }
+COLUMNS = {"source": "str", "target": "str", **_VERDICT}
+SIGNAL_COLUMNS = {"signal": "int64", "node": "str", **_VERDICT}
+FACTOR_COLUMNS = {
+    "factor": "str",
+    "label": "str",
+    "replicates": "bool",
+    "tested": "bool",
+    "correlation": "float64",
+}
+
+
+def p_values(before: Ints, now: Ints, two_sided: Floats) -> Floats:
+    """One-sided, in the direction of the sign before, where there was one."""
+    return np.where(before, np.where(before == now, two_sided / 2, 1 - two_sided / 2), two_sided)
+
+
+def verdicts(first: pd.DataFrame, second: pd.DataFrame, has_sign: Bools) -> dict[str, Any]:
+    """A verdict on each of the first effects, as columns. `second` has those that were tested."""
+    estimates = ["effect", "effect_low", "effect_high"]
+    second = second.reindex(first.index, columns=[*estimates, "p_value", "effect_type"])
+    tested, now = second["p_value"].notna().to_numpy(), signs(second)
+    before = signs(first) * (
+        tested & has_sign & (second["effect_type"] == first["effect_type"]).to_numpy()
+    )
+    p, adjusted = (
+        p_values(before, now, second["p_value"].to_numpy(float)),
+        np.full(len(first), np.nan),
+    )
+    adjusted[tested] = benjamini_hochberg(p[tested])
+    return {
+        **{name: first[name] for name in ("support", "effect_type")},
+        **{name: second[name] for name in estimates},
+        "first_effect": first["effect"],
+        "sign": np.where(before, np.where(before == now, "same", "opposite"), ""),
+        "p_value": p,
+        "adjusted_p_value": adjusted,
+        "tested": tested,
+        "replicates": p < LEVEL,
+    }
 
 
 @dataclass(frozen=True)
@@ -36,7 +79,7 @@ class Prediction:
 
     Attributes:
         metric: "C-index", "AUC" or "R²".
-        network: For the outcome's features with the covariates; None without such features.
+        network: For the features with the covariates; None if none of them is measured here.
         covariates_alone: None without covariates.
         left_out: The model's features and covariates that the second cohort lacks.
     """
@@ -55,7 +98,7 @@ class Prediction:
             beside = " and the covariates" if self.covariates else ""
             lines.append(f"  {self.network} from {counted(len(self.features), 'feature')}{beside}")
         else:
-            lines.append("  no feature that is measured here has an edge with it")
+            lines.append("  none of the model's features is measured here")
         if self.covariates_alone:
             lines.append(f"  {self.covariates_alone} from {in_words(self.covariates)} alone")
         else:
@@ -73,17 +116,31 @@ class Replication:
 
     Attributes:
         edges: One row for each edge of the network, in the same order.
+        signals: One row for each of the outcome's signals.
+        factors: One row for each hidden factor.
+        decoys: How many random pairs with no edge replicate, and how many were tested.
         samples: How many samples of the second cohort were used.
         absent: Why each feature with an edge could not be tested, by id.
         prediction: None unless both cohorts have the outcome.
         notes: Each decision about the second cohort, as a sentence.
+        outcome: The verdict on each association with the outcome, as lines of text.
     """
 
     edges: pd.DataFrame
+    signals: pd.DataFrame
+    factors: pd.DataFrame
+    decoys: tuple[int, int]
     samples: int
     absent: dict[str, str]
     prediction: Prediction | None
     notes: tuple[str, ...]
+    outcome: tuple[str, ...] = ()
+
+    @property
+    def chance(self) -> float:
+        """The share of random pairs that replicate; NaN if too few could be tested."""
+        passed, tested = self.decoys
+        return passed / tested if tested >= FEWEST_DECOYS else math.nan
 
     @property
     def share(self) -> float:
@@ -109,15 +166,20 @@ class Replication:
             "samples": self.samples,
             "counts": self.counts,
             "share": self.share,
+            "chance": self.chance,
+            "decoys": dict(zip(("replicated", "tested"), self.decoys, strict=True)),
             "absent": self.absent,
             "prediction": self.prediction and asdict(self.prediction),
             "notes": self.notes,
+            "signals": self.signals.to_dict("records"),
+            "factors": self.factors.to_dict("records"),
             "edges": self.edges.to_dict("records"),
         }
         return json.loads(json.dumps(record), parse_constant=lambda _: None)
 
     def __str__(self) -> str:
-        return "\n".join([*self._edge_lines(), *map(str, filter(None, [self.prediction]))])
+        outcome = [*self.outcome, *map(str, filter(None, [self.prediction]))]
+        return "\n".join([*outcome, *self._edge_lines(), *self._factor_lines()])
 
     def __repr__(self) -> str:
         return f"<Replication: {self._edge_lines()[0]}>"
@@ -133,8 +195,12 @@ class Replication:
             lines += [
                 f"{counts['replicated']:,} of {counted(tested, 'tested edge')} replicate in "
                 f"{counted(self.samples, 'sample')} ({self.share:.0%}; {test}).",
-                f"Chance alone would give {LEVEL:.0%}. After Benjamini-Hochberg adjustment, "
-                f"{counts['replicated_after_adjustment']:,} remain.",
+                f"So do {self.chance:.0%} of {self.decoys[1]:,} random pairs with no edge, which "
+                "is the share to beat."
+                if math.isfinite(self.chance)
+                else "Too few pairs lack an edge to measure what chance would give.",
+                "After Benjamini-Hochberg adjustment, "
+                f"{counts['replicated_after_adjustment']:,} of the edges remain.",
             ]
         if signed:
             lines.append(f"The sign is the same for {counts['same_sign']:,} of {signed:,}.")
@@ -146,3 +212,17 @@ class Replication:
         if self.absent:
             lines.append(f"Absent or unusable here: {examples(self.absent)}.")
         return lines
+
+    def _factor_lines(self) -> list[str]:
+        tested = self.factors[self.factors["tested"]]
+        if tested.empty:
+            return []
+        again = tested[tested["replicates"]]
+        names = [
+            f"{f} ({label})" if label else f for f, label in again[["factor", "label"]].to_numpy()
+        ]
+        return [
+            f"{len(again):,} of {counted(len(tested), 'hidden factor')} are found again, with "
+            f"loadings that correlate at {SAME_FACTOR} or more"
+            + (f": {examples(names)}." if names else ".")
+        ]

@@ -25,18 +25,19 @@ class Estimate:
         return f"{self.value:.2f} (95% interval {self.low:.2f} to {self.high:.2f})"
 
 
-def discrimination(outcome: Outcome, scores: Floats) -> Estimate:
+def discrimination(outcome: Outcome, scores: Floats, widening: float = 1.0) -> Estimate:
     """`scores` are linear predictors: a row for each class but the first, or else one row.
 
-    The interval comes from each sample's influence on the estimate.
+    Samples are compared within their strata. The interval comes from each sample's influence on
+    the estimate, times `widening`.
     """
     if outcome.kind == "survival":
         value, influence = _concordance(scores[0], outcome.values, outcome.events, outcome.strata)
     elif outcome.kind == "continuous":
         value, influence = _explained(scores[0], outcome.values)
     else:
-        value, influence = _pairwise_auc(scores, outcome.values.astype(np.int64))
-    margin = float(ndtri(0.975) * np.linalg.norm(influence))
+        value, influence = _pairwise_auc(scores, outcome.values.astype(np.int64), outcome.strata)
+    margin = float(widening * ndtri(0.975) * np.linalg.norm(influence))
     lowest = -np.inf if outcome.kind == "continuous" else 0.0
     return Estimate(value, max(value - margin, lowest), min(value + margin, 1.0))
 
@@ -59,7 +60,7 @@ def _concordance(risk: Floats, time: Floats, events: Bools, strata: Ints) -> tup
     return value, 2 * (right - value * known) / known.sum()
 
 
-def _pairwise_auc(scores: Floats, classes: Ints) -> tuple[float, Floats]:
+def _pairwise_auc(scores: Floats, classes: Ints, strata: Ints) -> tuple[float, Floats]:
     """The mean AUC over pairs of classes. Unlike one against the rest, it needs no intercepts."""
     logits = np.vstack([np.zeros(len(classes)), scores])
     values, influence = [], np.zeros(len(classes))
@@ -67,10 +68,11 @@ def _pairwise_auc(scores: Floats, classes: Ints) -> tuple[float, Floats]:
         rows = np.flatnonzero((classes == low) | (classes == high))
         same = np.zeros(len(rows))
         odds = logits[high, rows] - logits[low, rows]
-        value, own = _concordance(odds, same, classes[rows] == high, same.astype(np.int64))
-        values.append(value)
-        influence[rows] += own
-    return float(np.mean(values)), influence / len(values)
+        value, own = _concordance(odds, same, classes[rows] == high, strata[rows])
+        if np.isfinite(value):
+            values.append(value)
+            influence[rows] += own
+    return (float(np.mean(values)), influence / len(values)) if values else (np.nan, influence)
 
 
 def _explained(predicted: Floats, observed: Floats) -> tuple[float, Floats]:

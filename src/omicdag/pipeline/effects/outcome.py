@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtrit
 
-from omicdag.arrays import Ints
-from omicdag.core.dataset import Dataset
-from omicdag.core.parents import keep
+from omicdag.arrays import Floats, Ints
+from omicdag.core.dataset import Dataset, Outcome
 from omicdag.core.significance import chi_square_p
-from omicdag.families.outcome.score import OutcomeScore
+from omicdag.families.outcome.score import Estimates, OutcomeScore
 
 COLUMNS = ["effect", "effect_low", "effect_high", "p_value", "size", "effect_type", "note"]
 _TYPES = {"continuous": "standardised_slope", "survival": "hazard_ratio"}
@@ -25,35 +24,52 @@ def outcome_effects(
     Where a parent has several coefficients, the clearest stands for them and the note says which.
     The p-value is the likelihood-ratio test's, of all of them.
     """
-    assert data.outcome is not None
-    if not len(parents):
-        return pd.DataFrame(columns=COLUMNS)
-    score, own = OutcomeScore(data.only(parents)), np.arange(len(parents))
-    fitted = score.estimates(own)
-    without = keep(np.tile(own, (len(own), 1)), ~np.eye(len(own), dtype=bool))
-    loss = score.log_likelihood(own[None, :]) - score.log_likelihood(without)
-    p_values = chi_square_p(2 * loss, score.free(own[:, None]))
-    linear = data.outcome.kind == "continuous"
-    width = stdtrit(max(data.samples - len(fitted.columns), 1), 0.975) if linear else ndtri(0.975)
+    return effects_in_place_of_leads(data, list(parents[:, None]), level_names)
 
-    rows = []
-    for at, parent in enumerate(parents.tolist()):
+
+def effects_in_place_of_leads(
+    data: Dataset, sets: Sequence[Ints], level_names: Sequence[Sequence[str]] = ()
+) -> pd.DataFrame:
+    """The same for each member of each set, beside the first members of the other sets."""
+    assert data.outcome is not None
+    if not sets:
+        return pd.DataFrame(columns=COLUMNS)
+    members = np.concatenate(sets)
+    leads = np.cumsum([0, *map(len, sets[:-1])])
+    score, rows = OutcomeScore(data.only(members)), []
+    for at, node in enumerate(members.tolist()):
+        others = np.delete(leads, np.searchsorted(leads, at, side="right") - 1)
+        family = np.append(others, at)
+        fitted = score.estimates(family)
+        gain = score.log_likelihood(family[None, :]) - score.log_likelihood(others[None, :])
+        p_value = chi_square_p(2 * gain, score.free(np.array([[at]])))[0]
         slopes = fitted.coefficients[:, fitted.columns == at]
         errors = fitted.errors[:, fitted.columns == at]
         clearest = np.unravel_index(np.abs(slopes / errors).argmax(), slopes.shape)
-        interval = slopes[clearest] + np.array([0, -width, width]) * errors[clearest]
         notes = ["estimated after selection"]
-        if data.features.kind[parent] == "ordered":
+        if data.features.kind[node] == "ordered":
             notes.append("per level")
-        elif level_names and level_names[parent]:
-            levels = level_names[parent]
+        elif data.features.kind[node] == "categorical" and level_names:
+            levels = level_names[node]
             notes.append(f"level {levels[int(clearest[1]) + 1]} against {levels[0]}")
         if len(slopes) > 1:  # Names of classes come from the sheet, which is not for sharing.
             notes.append(f"class {clearest[0] + 2} against class 1")
-        effect = interval if linear else np.exp(interval.clip(-300, 300))
-        kind = _TYPES.get(data.outcome.kind, "odds_ratio")
-        rows.append([*effect, p_values[at], 1.0, kind, "; ".join(notes)])
+        effect = interval(data, fitted, slopes[clearest], errors[clearest])
+        rows.append([*effect, p_value, 1.0, effect_type(data.outcome), "; ".join(notes)])
     return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def effect_type(outcome: Outcome) -> str:
+    return _TYPES.get(outcome.kind, "odds_ratio")
+
+
+def interval(data: Dataset, fitted: Estimates, slope: float, error: float) -> Floats:
+    """A coefficient as a slope or a ratio, and the ends of its 95% interval."""
+    assert data.outcome is not None
+    linear = data.outcome.kind == "continuous"
+    width = stdtrit(max(data.samples - len(fitted.columns), 1), 0.975) if linear else ndtri(0.975)
+    ends = slope + np.array([0, -width, width]) * error
+    return np.asarray(ends if linear else np.exp(ends.clip(-300, 300)))
 
 
 def checked_against_factors(effects: pd.DataFrame, data: Dataset, parents: Ints) -> pd.DataFrame:

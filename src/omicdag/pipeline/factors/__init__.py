@@ -1,0 +1,1 @@
+"""Hidden factors as findings: rotated, described and named."""

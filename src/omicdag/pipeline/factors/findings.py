@@ -1,0 +1,92 @@
+"""All that a run says of its hidden factors."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from omicdag.arrays import Floats
+from omicdag.core.citations import KAISER
+from omicdag.core.dataset import Dataset
+from omicdag.errors import counted
+from omicdag.model.result import typed_table
+from omicdag.pipeline.factors.companions import companions, sheet_fits
+from omicdag.pipeline.factors.gene_sets import enriched, members_of
+from omicdag.pipeline.factors.rotation import loadings_of
+from omicdag.pipeline.plan import Plan
+from omicdag.pipeline.record import Findings
+from omicdag.search.signals import factor_names
+
+COLUMNS = {"factor": "str", "label": "str", "feature": "str", "loading": "float64"}
+LEADING_FEATURES = 8
+MOST_OF_IT = 2 / 3  # The share of a factor's squared loadings that makes it one table's.
+
+
+def factor_findings(plan: Plan, data: Dataset, labels: Mapping[str, str]) -> Findings:
+    """`data` has the rotated factors, and `labels` are the features' display names."""
+    names, decisions = factor_names(data.factors.shape[1]), plan.prepared.decisions
+    if not names:
+        if plan.settings.gene_sets:
+            decisions.note("There is no hidden factor for --gene-sets to name")
+        return Findings([])
+    if len(names) > 1:
+        decisions.state("The hidden factors were rotated by the varimax criterion", KAISER)
+    loadings, fits = loadings_of(data), sheet_fits(data.factors, plan.prepared.sheet)
+    order = np.argsort(-np.abs(loadings).round(6), axis=0, kind="stable").T
+    features, sets = np.array(data.features.names, object), _sets(plan, loadings, labels)
+    record = [
+        {
+            "name": name,
+            "label": _label(sets[at]),
+            "table": _table(loadings[:, at], data),
+            "variance_share": np.square(loadings[:, at]).mean(),
+            "leading_features": features[order[at, :LEADING_FEATURES]].tolist(),
+            "sheet_r2": {column: fit[0][at] for column, fit in fits.items()},
+            "goes_with": companions(at, loadings, data, fits),
+            "gene_sets": sets[at],
+        }
+        for at, name in enumerate(names)
+    ]
+    table = typed_table(
+        COLUMNS,
+        factor=np.array(names, object).repeat(data.size),
+        label=np.array([factor["label"] for factor in record], object).repeat(data.size),
+        feature=features[order.ravel()],
+        loading=np.take_along_axis(loadings.T, order, axis=1).ravel(),
+    )
+    return Findings(record, {"factors": table})
+
+
+def _sets(plan: Plan, loadings: Floats, labels: Mapping[str, str]) -> list[list[dict[str, Any]]]:
+    given, features = plan.settings.gene_sets, plan.problem.data.features
+    decisions, members = plan.prepared.decisions, given and members_of(given, features, labels)
+    if not given or not members:
+        if given:
+            decisions.note(
+                "No set in --gene-sets has three members among the features, so no factor is "
+                "named. If the features have other ids, give their symbols with --labels"
+            )
+        return [[] for _ in loadings.T]
+    found = enriched(loadings, features, members)
+    decisions.note(
+        f"Named {sum(map(bool, found)):,} of {counted(len(found), 'hidden factor')} from the "
+        f"{counted(len(members), 'gene set')} with members among the features"
+    )
+    decisions.state(
+        f"Factors were named by hypergeometric tests of {counted(len(members), 'gene set')} among "
+        "their leading features, with Bonferroni's correction"
+    )
+    return found
+
+
+def _label(sets: list[dict[str, Any]]) -> str:
+    """A high factor means high members of its set, unless the label says otherwise."""
+    return "" if not sets else f"{'low ' * (sets[0]['end'] == 'low')}{sets[0]['name']}"
+
+
+def _table(loadings: Floats, data: Dataset) -> str:
+    squares = np.square(loadings)
+    tables = data.features.tables.items()
+    return next(
+        (name for name, own in tables if squares[own].sum() > MOST_OF_IT * squares.sum()), ""
+    )

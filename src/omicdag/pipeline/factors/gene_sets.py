@@ -1,0 +1,72 @@
+"""Which gene sets are over-represented among a factor's leading features."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from omicdag.arrays import Floats, Ints
+from omicdag.core.nodes import Nodes
+from omicdag.io.matching import Ids
+
+LEADING_SHARE = 0.05  # About the size of a programme among the genes of a tissue.
+FEWEST_LEADING = 10
+FEWEST_MEMBERS = 3
+LEVEL = 0.01  # For any false name at all, since a name is believed at a glance.
+MOST_LISTED = 3
+
+
+def members_of(
+    sets: Mapping[str, Sequence[str]], features: Nodes, labels: Mapping[str, str]
+) -> dict[str, Ints]:
+    """The features of each set that has enough. Case is ignored, so mouse symbols match too."""
+    number = {name.upper(): at for at, name in enumerate(features)}
+    shown = {name.upper(): label.upper() for name, label in labels.items()}
+    ids = Ids(number, shown, [table.upper() for table in features.tables])
+    genes = {gene for members in sets.values() for gene in members}
+    found = {gene: [number[name] for name in ids.find(gene.upper())] for gene in genes}
+    matched = {
+        name: np.unique([at for gene in sets[name] for at in found[gene]]) for name in sorted(sets)
+    }
+    return {name: own for name, own in matched.items() if len(own) >= FEWEST_MEMBERS}
+
+
+def enriched(
+    loadings: Floats, features: Nodes, members: Mapping[str, Ints]
+) -> list[list[dict[str, Any]]]:
+    """For each factor, the sets that pass a hypergeometric test at either end, best first.
+
+    A factor is tested within the table that holds most of it, and the p-values are corrected by
+    Bonferroni's rule for every factor, end and set.
+    """
+    from scipy.stats import hypergeom
+
+    names, tests = list(members), 2 * len(members) * loadings.shape[1]
+    owner = np.arange(len(names)).repeat([len(own) for own in members.values()])
+    listed = np.concatenate(list(members.values()))
+
+    def counts(among: Ints) -> Ints:
+        return np.bincount(owner[np.isin(listed, among)], minlength=len(names))
+
+    tables = [own for own in features.tables.values() if counts(own).any()]
+    found = []
+    for column in loadings.T:
+        table = tables[int(np.argmax([np.square(column[own]).sum() for own in tables]))]
+        order, sizes = table[np.argsort(-column[table], kind="stable")], counts(table)
+        leading = min(max(round(LEADING_SHARE * len(table)), FEWEST_LEADING), len(table) // 2)
+        hits = []
+        for end, ranked in (("high", order), ("low", order[::-1])):
+            overlap = counts(ranked[:leading])
+            p_values = hypergeom.sf(overlap - 1, len(table), sizes, leading) * tests
+            hits += [
+                {
+                    "name": names[at],
+                    "end": end,
+                    "overlap": overlap[at],
+                    "size": sizes[at],
+                    "p_value": p_values[at],
+                }
+                for at in np.flatnonzero(p_values < LEVEL)
+            ]
+        found.append(sorted(hits, key=lambda hit: hit["p_value"])[:MOST_LISTED])
+    return found
