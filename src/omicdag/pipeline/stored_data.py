@@ -7,6 +7,7 @@ import numpy as np
 
 from omicdag.arrays import Array, Floats, Ints, Singles
 from omicdag.core.dataset import Dataset, Outcome
+from omicdag.core.dependence import SampleModel
 from omicdag.core.nodes import Nodes
 from omicdag.core.regression import standardised
 from omicdag.errors import InputError
@@ -42,13 +43,21 @@ def arrays_of(prepared: Prepared, data: Dataset, parents: Ints) -> dict[str, Arr
         "sample_perturbed": data.perturbed,
         "covariates": np.array([column.name for column in columns], str).repeat(widths),
     }
+    arrays |= prepared.transforms.arrays()
     if data.measured:
         arrays["partial_tables"] = np.array(list(data.measured), str)
         arrays["sample_measured"] = np.array(list(data.measured.values()))
+    if data.dependence:
+        models = data.dependence.values()
+        arrays["dependent_tables"] = np.array(list(data.dependence), str)
+        arrays["factor_tables"] = np.array(data.factor_tables, str)
+        arrays["table_worths"] = np.array([model.worth for model in models])
+        arrays["sample_spreads"] = np.array([model.spreads for model in models])
+        arrays["sample_loadings"] = np.hstack([model.loadings for model in models])
     if discrete.any():
         arrays["levels"] = data.features.levels
-        arrays["level_names"] = np.array([n for names in prepared.level_names for n in names], str)
-    if not discrete.all() and data.basis.shape[1] > 1:
+        arrays |= _level_arrays(prepared)
+    if not discrete.all() and (data.basis.shape[1] > 1 or data.dependence):
         arrays["sample_unadjusted"] = with_codes(data.values)
     if outcome := data.outcome:
         arrays["sample_outcome"], arrays["sample_events"] = outcome.values, outcome.events
@@ -58,6 +67,18 @@ def arrays_of(prepared: Prepared, data: Dataset, parents: Ints) -> dict[str, Arr
         if not discrete.all():
             arrays["sample_unranked"] = with_codes(standardised(prepared.plain))
     return arrays
+
+
+def _level_arrays(prepared: Prepared) -> dict[str, Array]:
+    """The name of a level that few samples have could identify them, so it is kept apart."""
+    tables = prepared.transforms.tables.values()
+    rare = {name: flags for t in tables for name, flags in zip(t.features, t.rare, strict=True)}
+    names, shared = [], []
+    for feature, levels in zip(prepared.data.features, prepared.level_names, strict=True):
+        flags = rare.get(feature, np.zeros(len(levels), bool))
+        names += levels
+        shared += [f"rare {at + 1}" if flags[at] else name for at, name in enumerate(levels)]
+    return {"level_names": np.array(shared, str), "private_level_names": np.array(names, str)}
 
 
 def features_of(result: Result) -> Nodes:
@@ -78,7 +99,7 @@ def dataset_of(result: Result) -> Dataset:
         classes = tuple(arrays["outcome_classes"].tolist())
         outcome = Outcome(described["name"], described["kind"], *columns, classes)
     partial = map(str, arrays.get("partial_tables", ()))
-    return Dataset(
+    data = Dataset(
         features_of(result),
         arrays.get("sample_unadjusted", arrays["adjusted"]).astype(np.float64),
         arrays["sample_covariates"],
@@ -87,11 +108,21 @@ def dataset_of(result: Result) -> Dataset:
         outcome,
         measured=dict(zip(partial, arrays.get("sample_measured", ()), strict=True)),
     )
+    models = {
+        str(table): SampleModel(
+            arrays["sample_spreads"][at],
+            arrays["sample_loadings"][:, arrays["factor_tables"] == table],
+            float(arrays["table_worths"][at]),
+        )
+        for at, table in enumerate(arrays.get("dependent_tables", ()))
+    }
+    return data.given(models) if models else data
 
 
 def level_names_of(result: Result) -> list[tuple[str, ...]]:
     """Each feature's levels, in the order of their codes. Empty if no feature has any."""
     if "levels" not in result.arrays:
         return []
-    names, ends = result.arrays["level_names"].tolist(), np.cumsum(result.arrays["levels"])
+    names = result.arrays.get("private_level_names", result.arrays["level_names"]).tolist()
+    ends = np.cumsum(result.arrays["levels"])
     return [tuple(names[start:end]) for start, end in pairwise([0, *ends.tolist()])]
