@@ -1,11 +1,14 @@
 """Results built by hand, so that most of these tests depend on no learning."""
 
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from omicdag.model import result as schema
+from omicdag.output.figure.drawing import draw
+from omicdag.output.report.report import report_html
 
 AWKWARD_NAMES = ["</script><b>", "=1+1", "A&B", '"q"', "$x^2$", "IL-1β", "NA", "001", "a b", "c\\"]
 SHAREABLE = ["report.html", "network.svg", "network.graphml", "network.xlsx"]
@@ -31,6 +34,10 @@ def all_text(path):
         return path.read_bytes()
     with zipfile.ZipFile(path) as archive:
         return b"".join(archive.read(name) for name in archive.namelist()).replace(b"\0", b"")
+
+
+def html_of(result):
+    return report_html(result, draw(result)).encode()
 
 
 def table(rows, columns):
@@ -134,6 +141,52 @@ def small_study():
         isolated=["ACTB"],
         outcome="time",
     )
+
+
+def with_findings(result):
+    """Three signals: an edge's, one that two features may carry, and a hidden factor's."""
+    rows = [
+        (1, 0.875, "MDM2", 1.0, "feature", 1.5),
+        (2, 0.75, "ACTB", 0.5, "feature", 0.5),
+        (2, 0.75, "MYC", 0.375, "feature", 0.625),
+        (3, 0.5625, "factor 1", 1.0, "factor", 2.0),
+    ]
+    signals = pd.DataFrame(rows, columns=["signal", "support", "node", "share", "role", "effect"])
+    signals = signals.assign(effect_type="hazard_ratio", p_value=0.001, note="")
+    signals = signals.assign(effect_low=signals.effect / 1.25, effect_high=signals.effect * 1.25)
+    groups = [
+        {"name": "low", "samples": 30, "survival": [1.0, None, 0.75, 0.5]},
+        {"name": "high", "samples": 30, "survival": [1.0, 0.5, 0.25]},
+    ]
+    curves = [
+        {"of": of, "name": name, "times": [0, 10, 20, 30], "groups": groups}
+        for of, name in [("node", "MDM2"), ("node", "ACTB"), ("risk", "cross-validated risk")]
+    ]
+    performance = {
+        "metric": "C-index",
+        "chance": 0.5,
+        "model": {"value": 0.7, "low": 0.65, "high": 0.75},
+        "covariates_alone": {"value": 0.55, "low": 0.5, "high": 0.6},
+    }
+    factor = {
+        "name": "factor 1",
+        "label": "Hypoxia",
+        "variance_share": 0.25,
+        "leading_features": ["TP53", "MYC"],
+        "goes_with": [{"name": "grade", "r2": 0.5}],
+        "gene_sets": [{"name": "Hypoxia"}],
+    }
+    outcome = result.run["outcome"] | {"curves": curves, "performance": performance}
+    run = result.run | {"outcome": outcome, "hidden_factors": [factor]}
+    return replace(result, run=run, tables={"signals": signals})
+
+
+def in_tiers(edges, tables=("cna", "rna", "protein")):
+    """Each name starts with its table's."""
+    result = make_result(edges)
+    table = result.nodes["name"].str.partition(":")[0]
+    tier = table.map({name: number for number, name in enumerate(tables, 1)}).astype(float)
+    return replace(result, nodes=result.nodes.assign(table=table, tier=tier))
 
 
 def awkward_study():

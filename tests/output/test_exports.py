@@ -13,6 +13,7 @@ from omicdag.output.exports.graphs import (
     to_networkx,
     write_dot,
     write_graphml,
+    write_regulons,
 )
 from omicdag.output.exports.workbook import write_workbook
 from tests.output.results import AWKWARD_NAMES, awkward_study, edge, make_result, small_study
@@ -33,8 +34,9 @@ def test_networkx_gets_an_undirected_edge_as_two_arcs():
 def test_graphml_has_typed_attributes_and_an_interaction(tmp_path):
     write_graphml(small_study(), tmp_path / "a.graphml")
     graph = nx.read_graphml(tmp_path / "a.graphml")
-    assert graph.number_of_edges() == 5
-    assert graph["ESR1"]["GATA3"]["directed"] is False
+    assert set(graph.edges) == set(to_networkx(small_study()).edges)
+    assert graph["ESR1"]["GATA3"]["directed"] is graph["GATA3"]["ESR1"]["directed"] is False
+    assert [arc[:2] for arc in graph.edges(data="mirror") if arc[2]] == [("GATA3", "ESR1")]
     assert graph["ESR1"]["GATA3"]["support"] == 0.75
     assert graph["MDM2"]["time"]["interaction"] == "positive"
     assert graph["GATA3"]["time"]["interaction"] == "negative"
@@ -45,6 +47,19 @@ def test_graphml_has_typed_attributes_and_an_interaction(tmp_path):
         "kind": "survival",
         "samples": 60,
     }
+
+
+def test_graphml_without_an_arrow_is_an_undirected_graph(tmp_path):
+    write_graphml(make_result([edge("A", "B", directed=False)]), tmp_path / "a.graphml")
+    graph = nx.read_graphml(tmp_path / "a.graphml")
+    assert (graph.is_directed(), graph.number_of_edges()) == (False, 1)
+
+
+def test_regulons_are_the_arrows_between_features(tmp_path):
+    edges = [edge("B", "z\t1"), edge("A", "C"), edge("B", "C"), edge("C", "D", directed=False)]
+    write_regulons(make_result(edges, labels={"A": "TP53"}), tmp_path / "a.gmt")
+    sets = [line.split("\t") for line in (tmp_path / "a.gmt").read_text().splitlines()]
+    assert [(name, targets) for name, _, *targets in sets] == [("TP53", ["C"]), ("B", ["z 1", "C"])]
 
 
 def test_graphml_keeps_awkward_names(tmp_path):

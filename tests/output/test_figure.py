@@ -5,21 +5,24 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import matplotlib
+import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from omicdag.errors import InputError
+from omicdag.output.figure.drawing import draw
 from omicdag.output.figure.excerpt import choose_excerpt
 from omicdag.output.figure.figure import plot, svg, write_figure
-from omicdag.output.figure.layout import lay_out
 from tests.output.results import (
     AWKWARD_NAMES,
     awkward_study,
     edge,
     hazard,
+    in_tiers,
     large_study,
     make_result,
     small_study,
+    with_findings,
 )
 
 
@@ -50,13 +53,42 @@ def test_colour_is_sign_width_is_support_and_arrowheads_are_earned():
     assert [line.get("stroke") for line in by_width] == [red, blue, red, red, blue]
     in_legend = 1
     assert len(elements(small_study(), "polygon")) == 4 + in_legend
-    assert {"Outcome", "Direction unknown", "Negative"} <= set(texts(small_study()))
+    keys = {"Outcome", "Direction unknown", "Higher value, longer survival", "Rise together"}
+    assert keys <= set(texts(small_study()))
+
+
+def test_effects_are_written_on_request():
+    numbers = {"2.00", "−0.75", "HR 1.50", "HR 0.50"}
+    assert numbers <= set(texts(small_study(), effects=True))
+    assert not numbers & set(texts(small_study()))
+
+
+def test_signals_and_factors_are_drawn_but_not_counted_as_edges():
+    written = texts(with_findings(small_study()))
+    assert {"ACTB or 1 more", "factor 1: Hypoxia", "Hidden factor"} <= set(written)
+    assert "5 edges" in " ".join(written)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_tables_have_colours_and_tiers_come_in_order(seed):
+    names = [f"{table}:G{n}" for table in ("cna", "rna", "protein") for n in range(4)]
+    rng = np.random.default_rng(seed)
+    pairs = [(names[rng.integers(at)], names[at]) for at in range(1, len(names))]
+    arrows = [edge(*pair) for pair in pairs[::2]]
+    result = in_tiers(arrows + [edge(b, a, directed=False) for a, b in pairs[1::2]])
+    drawing = draw(result)
+    place = {box.name: box.centre for box in drawing.layout.boxes}
+    tiers = np.reshape([place[name] for name in names], (3, 4))
+    assert any((at.max(axis=1)[:-1] < at.min(axis=1)[1:]).all() for at in (tiers.real, tiers.imag))
+    assert len({drawing.looks.nodes[name].fill for name in names}) == 3
+    keys = [text for text in texts(result) if text.startswith("Tier")]
+    assert keys == ["Tier 1: cna", "Tier 2: rna", "Tier 3: protein"]
 
 
 @pytest.mark.parametrize(
     "result",
     [
-        small_study(),
+        with_findings(small_study()),
         awkward_study(),
         large_study(70, 60),
         large_study(300, 900),
@@ -67,7 +99,7 @@ def test_colour_is_sign_width_is_support_and_arrowheads_are_earned():
     ids=["small", "awkward", "scattered", "dense", "hub", "chain", "empty"],
 )
 def test_no_text_overlaps_or_is_clipped(result):
-    figure = plot(result)
+    figure = plot(result, effects=len(result.edges) < 20)
     renderer = FigureCanvasAgg(figure).get_renderer()
     boxes = [text.get_window_extent(renderer) for text in figure.axes[0].texts]
     assert all(figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
@@ -138,7 +170,7 @@ assert "matplotlib.pyplot" not in sys.modules
 
 def test_every_arrow_of_a_large_hub_ends_at_its_target():
     result = make_result([edge("HUB", f"T{n}") for n in range(40)])
-    layout = lay_out(result, choose_excerpt(result))
+    layout = draw(result).layout
     for route in layout.routes:
         nearest = min(layout.boxes, key=lambda box: abs(box.centre - route.tip))
         assert nearest.name == f"T{route.row}"

@@ -45,7 +45,7 @@ def co_parents(result: Result, source: str, target: str) -> list[str]:
 
 def labelled_edges(result: Result) -> pd.DataFrame:
     """The edges, with the display names of both ends if any name differs from its id."""
-    edges = result.edges[list(EDGE_COLUMNS)].copy()
+    edges = result.edges.copy()
     labels = display_names(result)
     if any(name != label for name, label in labels.items()):
         position = list(EDGE_COLUMNS).index("effect_type") + 1

@@ -1,6 +1,7 @@
-"""The network in other programs' terms: networkx, GraphML, DOT, AnnData and a workbook."""
+"""The network in other programs' terms: networkx, GraphML, DOT, GMT and AnnData."""
 
 import os
+from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,14 +11,14 @@ import pandas as pd
 from omicdag.errors import InputError, examples
 from omicdag.model.lookup import display_names, outcome_name, signs
 from omicdag.model.result import Result
-from omicdag.output.figure.scene import SIGN_COLOURS, line_width
+from omicdag.output.figure.looks import SIGN_COLOURS, line_width
 from omicdag.output.markup import xml_text
 
 if TYPE_CHECKING:
     import networkx as nx
 
 _INTERACTIONS = {1: "positive", -1: "negative", 0: "unsigned"}
-_GRAPHML_TYPES = {"b": "boolean", "f": "double"}
+_GRAPHML_TYPES = {"b": "boolean", "f": "double", "i": "int"}
 
 
 def to_networkx(result: Result) -> "nx.DiGraph[str]":
@@ -26,17 +27,21 @@ def to_networkx(result: Result) -> "nx.DiGraph[str]":
 
     graph: nx.DiGraph[str] = nx.DiGraph()
     graph.add_nodes_from((node.pop("name"), node) for node in _records(_kept_nodes(result)))
-    for edge in _records(_described_edges(result)):
-        source, target = edge.pop("source"), edge.pop("target")
-        graph.add_edge(source, target, **edge)
-        if not edge["directed"]:
-            graph.add_edge(target, source, **edge | {"in_dag": False})
+    # An arc found at several lags keeps its best row.
+    edges = _described_edges(result).drop_duplicates(["source", "target"])
+    arcs = _records(_both_ways(edges).drop(columns="mirror"))
+    graph.add_edges_from((arc.pop("source"), arc.pop("target"), arc) for arc in arcs)
     return graph
 
 
 def write_graphml(result: Result, path: str | os.PathLike[str]) -> None:
-    """GraphML for Cytoscape: typed attributes, and one element for each row of the edges."""
+    """GraphML with typed attributes.
+
+    Among arrows, an undirected edge is two arcs, since networkx refuses a graph that mixes both.
+    """
     nodes, edges = _kept_nodes(result), _described_edges(result)
+    if has_arrows := edges["directed"].any():
+        edges = _both_ways(edges)
     attributes = {"node": nodes, "edge": edges.drop(columns=["source", "target"])}
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
@@ -47,7 +52,7 @@ def write_graphml(result: Result, path: str | os.PathLike[str]) -> None:
             for owner, table in attributes.items()
             for name in table.columns
         ),
-        '<graph id="omicdag" edgedefault="directed">',
+        f'<graph id="omicdag" edgedefault="{"directed" if has_arrows else "undirected"}">',
     ]
     for node in _records(nodes):
         lines.append(f'<node id="{xml_text(node["name"])}">{_graphml_data(node)}</node>')
@@ -89,19 +94,38 @@ def add_to_anndata(result: Result, adata: Any, key: str = "omicdag") -> None:
 
     if not adata.var_names.is_unique:
         raise InputError("The AnnData repeats feature names. Call var_names_make_unique() first.")
-    edges, outcome = result.edges, outcome_name(result)
-    edges = edges[(edges["source"] != outcome) & (edges["target"] != outcome)]
+    features = result.nodes["name"][result.nodes["role"] == "feature"].tolist()
+    edges = result.edges[result.edges[["source", "target"]].isin(features).all(axis=1)]
     absent = sorted({*edges["source"], *edges["target"]}.difference(adata.var_names))
     if absent:
         raise InputError(
             f"The AnnData's var_names lack {examples(absent)}. "
             "Give the object that the network was learned from."
         )
-    mirrored = edges[~edges["directed"]].rename(columns={"source": "target", "target": "source"})
-    arcs = pd.concat([edges, mirrored])
+    arcs = _both_ways(edges.drop_duplicates(["source", "target"]))
     positions = tuple(adata.var_names.get_indexer(arcs[end]) for end in ("source", "target"))
     support = np.nan_to_num(arcs["support"].to_numpy(), nan=1.0)
     adata.varp[key] = csr_matrix((support, positions), shape=(adata.n_vars, adata.n_vars))
+
+
+def write_regulons(result: Result, path: Path) -> None:
+    """A gene set for each source of an arrow: its targets, best first, by their display names."""
+    labels, edges = display_names(result), result.edges
+    arrows = edges[edges["directed"] & (edges["target"] != outcome_name(result))]
+    targets: dict[str, dict[str, None]] = defaultdict(dict)
+    for source, target in zip(arrows["source"].tolist(), arrows["target"].tolist(), strict=True):
+        targets[source][labels[target]] = None
+    # The format cannot quote, so a tab or a line break in a name becomes a space.
+    sets = ([labels[name], "targets found by omicdag", *targets[name]] for name in sorted(targets))
+    lines = ("\t".join(" ".join(cell.split()) for cell in cells) + "\n" for cells in sets)
+    path.write_bytes("".join(lines).encode())
+
+
+def _both_ways(edges: pd.DataFrame) -> pd.DataFrame:
+    """Each undirected edge is followed by its mirror image."""
+    mirrors = edges[~edges["directed"]].rename(columns={"source": "target", "target": "source"})
+    arcs = pd.concat([edges.assign(mirror=False), mirrors.assign(in_dag=False, mirror=True)])
+    return arcs.sort_index(kind="stable")
 
 
 def _kept_nodes(result: Result) -> pd.DataFrame:
@@ -129,7 +153,7 @@ def _graphml_data(record: dict[str, Any]) -> str:
         elif isinstance(value, float):
             text = f"{value:.6g}".replace("inf", "Infinity") if value == value else ""
         else:
-            text = xml_text(value)
+            text = xml_text(str(value))
         if text:
             elements.append(f'<data key="{name}">{text}</data>')
     return "".join(elements)

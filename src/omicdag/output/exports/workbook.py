@@ -12,13 +12,14 @@ import pandas as pd
 from omicdag.model.lookup import labelled_edges
 from omicdag.model.result import Result
 from omicdag.output.methods_text import methods_text
-from omicdag.output.summary import summarise
+from omicdag.output.summary import paragraphs
 
 _NEAR_MISSES = 200
+_NUMBER_FORMATS = {"p_value": "0.0E+00", "tier": "0", "samples": "0", "lag": "0"}
 
 
 def write_workbook(result: Result, path: str | os.PathLike[str]) -> None:
-    """Write the sheets Edges, Near misses, Nodes and About."""
+    """Write the sheets Edges, Signals if there are any, Near misses, Nodes and About."""
     import xlsxwriter
 
     content = BytesIO()
@@ -26,6 +27,8 @@ def write_workbook(result: Result, path: str | os.PathLike[str]) -> None:
         # A fixed date gives the same bytes for the same result.
         book.set_properties({"created": datetime(2000, 1, 1)})
         _add_table(book, "Edges", labelled_edges(result))
+        if len(signals := result.tables.get("signals", pd.DataFrame())):
+            _add_table(book, "Signals", signals)
         _add_table(book, "Near misses", result.near_misses.head(_NEAR_MISSES))
         _add_table(book, "Nodes", result.nodes)
         _add_about(book, result)
@@ -43,8 +46,8 @@ def _add_table(book: Any, title: str, table: pd.DataFrame) -> None:
         if kind == "b":
             for row, value in enumerate(values, 1):
                 sheet.write_boolean(row, column, value)
-        elif kind == "f":
-            number_format = "0.0E+00" if name == "p_value" else "0.000"
+        elif kind in "fi":
+            number_format = _NUMBER_FORMATS.get(name, "0.000" if kind == "f" else "0")
             for row, value in enumerate(values, 1):
                 if math.isfinite(value):
                     sheet.write_number(row, column, value)
@@ -57,9 +60,9 @@ def _add_table(book: Any, title: str, table: pd.DataFrame) -> None:
 
 
 def _add_about(book: Any, result: Result) -> None:
-    summary, methods = summarise(result), methods_text(result)
+    methods = methods_text(result)
     rows = [
-        ("Result", " ".join([f"{summary.headline}.", *summary.sentences])),
+        *(("Result", "\n".join(lines)) for lines in paragraphs(result)),
         *(("Data", note) for note in result.run["shareable_notes"]),
         ("Methods", methods.paragraph),
         *(("Reference", reference) for reference in methods.references),

@@ -13,6 +13,7 @@ from itertools import islice
 from omicdag.errors import InputError, counted
 from omicdag.model.lookup import display_names, find_node, outcome_name
 from omicdag.model.result import Result
+from omicdag.output.figure.signals import is_signal
 
 # The most nodes and edges of each kind of figure.
 _WHOLE = (80, 100)
@@ -34,26 +35,28 @@ class Excerpt:
 def choose_excerpt(result: Result, around: str | None = None, radius: int = 1) -> Excerpt:
     """A neighbourhood if one is asked for; else all, the outcome's ancestors or the strongest."""
     network = _Network(result)
-    total = len(result.edges)
     if around is not None:
         return _neighbourhood(result, network, _centre(result, around), radius)
 
     outcome = outcome_name(result)
     connected = list(network.links)
-    if len(connected) <= _WHOLE[0] and total <= _WHOLE[1]:
-        if not total:
+    if len(connected) <= _WHOLE[0] and len(network.ends) <= _WHOLE[1]:
+        if not connected:
             return Excerpt([], [], "No edge is reported.")
         alone = [outcome] if outcome and outcome not in connected else []
-        caption = f"The whole network: {counted(total, 'edge')}. Unconnected features are left out."
-        return Excerpt(connected + alone, list(range(total)), caption)
+        total = counted(sum(network.is_edge), "edge")
+        caption = f"The whole network: {total}. Unconnected features are left out."
+        return Excerpt(connected + alone, list(range(len(network.ends))), caption)
 
     if outcome is not None and outcome in connected:
         walk, part = _around_outcome(network, outcome)
     else:
-        walk = network.strongest_groups()
-        part = "The best-supported edges and their surroundings"
+        table = dict(zip(result.nodes["name"], result.nodes["table"], strict=True))
+        between = [ends for ends in network.ends if table[ends[0]] != table[ends[1]]]
+        walk = network.groups_around(between + network.ends)
+        part = f"The best-supported edges{' between tables' * bool(between)} and their surroundings"
     nodes, rows = network.take(walk, *_PART)
-    return Excerpt(nodes, rows, f"{part}: {len(rows):,} of {counted(total, 'edge')}.")
+    return Excerpt(nodes, rows, f"{part}: {network.share(rows)}.")
 
 
 class _Network:
@@ -61,6 +64,7 @@ class _Network:
         edges = result.edges
         self.ends = list(zip(edges["source"].tolist(), edges["target"].tolist(), strict=True))
         self.directed = edges["directed"].tolist()
+        self.is_edge = (~is_signal(result)).tolist()
         links: dict[str, list[tuple[int, str]]] = defaultdict(list)
         for row, (source, target) in enumerate(self.ends):
             links[source].append((row, target))
@@ -80,12 +84,17 @@ class _Network:
                 if not (upstream and self.directed[row] and self.ends[row][0] == node):
                     heapq.heappush(queue, (distance + 1, row, other))
 
-    def strongest_groups(self) -> Iterator[str]:
-        """A small group of nodes around each of the best edges in turn."""
+    def share(self, rows: list[int]) -> str:
+        shown = sum(self.is_edge[row] for row in rows)
+        return f"{shown:,} of {counted(sum(self.is_edge), 'edge')}"
+
+    def groups_around(self, edges: list[tuple[str, str]]) -> Iterator[str]:
+        """A small group of nodes around each of these edges in turn."""
         seen: set[str] = set()
-        for source, _ in self.ends:
+        for source, target in edges:
             if source not in seen:
-                group = list(islice(self.walk(source, math.inf), _GROUP_NODES))
+                near = islice(self.walk(source, math.inf), _GROUP_NODES)
+                group = dict.fromkeys([source, target, *near])
                 yield from (node for node in group if node not in seen)
                 seen.update(group)
 
@@ -126,7 +135,7 @@ def _neighbourhood(result: Result, network: _Network, centre: str, radius: int) 
     cut = f"The nearest {len(nodes) - 1:,} of " if len(nodes) < len(within) else ""
     caption = (
         f"{cut}{counted(len(within) - 1, 'node')} within {counted(radius, 'step')} of {label}: "
-        f"{len(rows):,} of {counted(len(result.edges), 'edge')}."
+        f"{network.share(rows)}."
     )
     return Excerpt(nodes, rows, caption, centre)
 

@@ -1,6 +1,7 @@
 """A scene as a Matplotlib figure, made without pyplot."""
 
 from io import BytesIO
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -9,7 +10,7 @@ from matplotlib.font_manager import get_font_names
 from matplotlib.patches import FancyBboxPatch, PathPatch, Polygon
 from matplotlib.path import Path
 
-from omicdag.output.figure.scene import CORNER_RADIUS, FONTS, Arrowhead, Curve, Plate, Scene, Text
+from omicdag.output.figure.scene import FONTS, Arrowhead, Curve, Plate, Scene, Text
 
 _POINTS_PER_INCH = 72
 _PRINT_DPI = 300
@@ -38,16 +39,16 @@ def scene_bytes(scene: Scene, file_type: str) -> bytes:
 
 def _draw(axes: Axes, shape: Curve | Arrowhead | Plate | Text, fonts: list[str]) -> None:
     match shape:
-        case Curve(points, colour, width, dashed):
+        case Curve(points, colour, width, dashes):
             path = Path(_pairs(points), [Path.MOVETO] + [Path.CURVE4] * (len(points) - 1))
-            dashes = (0, (4 / width, 3 / width)) if dashed else "solid"
-            axes.add_artist(PathPatch(path, fill=False, ec=colour, lw=width, ls=dashes))
+            axes.add_artist(PathPatch(path, fill=False, ec=colour, **_stroke(width, dashes)))
         case Arrowhead(corners, colour):
             axes.add_artist(Polygon(_pairs(corners), fc=colour, lw=0))
-        case Plate(corner, size, fill, outline):
-            style = f"round,pad=0,rounding_size={CORNER_RADIUS}"
+        case Plate(corner, size, look):
+            style = f"round,pad=0,rounding_size={min(look.radius, size.imag / 2)}"
             box = (corner.real, corner.imag), size.real, size.imag
-            axes.add_artist(FancyBboxPatch(*box, style, fc=fill, ec=outline, lw=0.75))
+            stroke = _stroke(0.75, look.dashes)
+            axes.add_artist(FancyBboxPatch(*box, style, fc=look.fill, ec=look.outline, **stroke))
         case Text(anchor, text, font_size, colour, centred):
             # Matplotlib's font is about an eighth wider than Arial, for which the boxes are cut.
             narrowing = 1 if len(fonts) > 1 else 0.88
@@ -62,6 +63,11 @@ def _draw(axes: Axes, shape: Curve | Arrowhead | Plate | Text, fonts: list[str])
                 parse_math=False,
                 usetex=False,
             )
+
+
+def _stroke(width: float, dashes: tuple[float, ...]) -> dict[str, Any]:
+    """Matplotlib measures dashes in line widths."""
+    return {"lw": width, "ls": (0, [dash / width for dash in dashes]) if dashes else "solid"}
 
 
 def _pairs(points: list[complex]) -> list[tuple[float, float]]:

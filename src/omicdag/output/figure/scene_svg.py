@@ -1,6 +1,6 @@
 """A scene as SVG with editable text. Every run writes one, so it does without Matplotlib."""
 
-from omicdag.output.figure.scene import CORNER_RADIUS, FONTS, Arrowhead, Curve, Plate, Scene, Text
+from omicdag.output.figure.scene import FONTS, Arrowhead, Curve, Plate, Scene, Text
 from omicdag.output.markup import xml_text
 
 
@@ -19,18 +19,18 @@ def scene_svg(scene: Scene) -> str:
 
 def _element(shape: Curve | Arrowhead | Plate | Text) -> str:
     match shape:
-        case Curve(points, colour, width, dashed):
-            dashes = ' stroke-dasharray="4 3"' if dashed else ""
+        case Curve(points, colour, width, dashes):
             return (
                 f'<path d="M{_points(points[:1])} C{_points(points[1:])}" fill="none" '
-                f'stroke="{colour}" stroke-width="{width:.2f}"{dashes}/>'
+                f'stroke="{colour}" stroke-width="{width:.2f}"{_dashes(dashes)}/>'
             )
         case Arrowhead(corners, colour):
             return f'<polygon points="{_points(corners)}" fill="{colour}"/>'
-        case Plate(corner, size, fill, outline):
+        case Plate(corner, size, look):
             return (
                 f'<rect {_position(corner)} width="{size.real:g}" height="{size.imag:g}" '
-                f'rx="{CORNER_RADIUS:g}" fill="{fill}" stroke="{outline}" stroke-width="0.75"/>'
+                f'rx="{min(look.radius, size.imag / 2):g}" fill="{look.fill}" '
+                f'stroke="{look.outline}" stroke-width="0.75"{_dashes(look.dashes)}/>'
             )
         case Text(anchor, text, font_size, colour, centred):
             alignment = ' text-anchor="middle"' if centred else ""
@@ -38,6 +38,10 @@ def _element(shape: Curve | Arrowhead | Plate | Text) -> str:
                 f'<text {_position(anchor)} font-size="{font_size:g}" fill="{colour}"{alignment}>'
                 f"{xml_text(text)}</text>"
             )
+
+
+def _dashes(lengths: tuple[float, ...]) -> str:
+    return f' stroke-dasharray="{" ".join(map(str, lengths))}"' if lengths else ""
 
 
 def _points(points: list[complex]) -> str:

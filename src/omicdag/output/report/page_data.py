@@ -1,50 +1,97 @@
-"""What the report's script is given: tables by column, the overview, and the values to plot."""
+"""What the report's script is given: tables by column, looks, and the overview's layout."""
 
-import base64
-import hashlib
 import math
+from dataclasses import asdict
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from omicdag.model.lookup import display_names, outcome_name, signs
+from omicdag.core.arrows import REASON_WORDS
+from omicdag.model.lookup import display_names, labelled_edges, outcome_name, signs
+from omicdag.model.phrases import direction_phrase
 from omicdag.model.result import EFFECT_TYPES, Result
+from omicdag.output.figure.drawing import MEASURES, Drawing
 from omicdag.output.figure.excerpt import Excerpt
-from omicdag.output.figure.layout import BOX_HEIGHT, Layout
-from omicdag.output.figure.scene import line_width
-from omicdag.pipeline.stored_data import level_names_of
+from omicdag.output.figure.geometry import BOX_HEIGHT, Layout
+from omicdag.output.figure.looks import Key, NodeLook
+from omicdag.output.findings import has_direction, outcome_links
+from omicdag.output.report.plotted import PlottedValues
+from omicdag.output.summary import why_undirected
 
-_MOST_POINTS = 600  # in one scatter plot
-_MOST_COUNTED = 10_000  # samples in one count table
-_MOST_LEVELS = 256  # that a byte can tell apart
-_MOST_VALUES = 5_000_000  # in the page, at a byte each
-_MOST_NEAR_MISSES = 2_000
+_NODE_COLUMNS = ["name", "role", "table", "kind", "tier", "samples", "dropped", "alias_of"]
 
 
-def page_data(result: Result, excerpt: Excerpt, layout: Layout) -> dict[str, Any]:
-    """Nodes and edges are referred to by their row in `result.nodes` and `result.edges`."""
-    labels = display_names(result)
+def page_data(result: Result, drawing: Drawing) -> dict[str, Any]:
+    """Nodes and edges are referred to by their rows in the drawing's network."""
+    network, looks, outcome = drawing.network, drawing.looks, result.run["outcome"] or {}
+    labels, values = display_names(network), PlottedValues(result)
     number = {name: row for row, name in enumerate(labels)}
-    edges = result.edges.assign(
-        sign=signs(result.edges), width=result.edges["support"].map(line_width).astype(float)
+    keys = _numbered([*looks.order, NodeLook()])
+    edge_looks = _numbered(looks.edges)
+    nodes = network.nodes[_NODE_COLUMNS].assign(
+        label=["" if label == name else label for name, label in labels.items()],
+        look=[keys[look] for look in looks.nodes.values()],
     )
-    nodes = result.nodes[["name", "dropped", "alias_of"]].assign(
-        label=["" if label == name else label for name, label in labels.items()]
+    edges = values.with_rows(network.edges).assign(
+        sign=signs(network.edges),
+        width=[round(width, 1) for width in looks.widths],
+        look=[edge_looks[look] for look in looks.edges],
+        phrase=_phrases(network),
     )
-    discrete, outcome = result.run["data"]["kind"] == "discrete", result.run["outcome"]
+    members = result.tables.get("signals", pd.DataFrame(columns=["signal", "node", "share"]))
+    members = members[["signal", "node", "share"]]
+    in_file = labelled_edges(result)
     return {
-        "discrete": discrete,
-        "contrasts": discrete or bool(outcome and outcome["kind"] == "multinomial"),
         "nodes": _columns(nodes, number),
         "edges": _columns(edges, number),
-        "nearMisses": _columns(result.near_misses.head(_MOST_NEAR_MISSES), number),
+        "reported": len(result.edges),
+        "nearMisses": _columns(values.with_rows(result.near_misses), number),
+        "members": _columns(members.assign(label=[labels.get(n, n) for n in members["node"]]), {}),
         "outcome": number.get(outcome_name(result) or ""),
+        "covariates": _covariates(result),
+        "curves": outcome.get("curves", []),
         "estimatesError": result.run["expected_false_share"] is not None,
         "noEffect": EFFECT_TYPES,
-        "overview": _overview(excerpt, layout, number),
-        "values": _values(result, number) if result.has_data and len(edges) else None,
+        "measures": {kind: prefix for kind, (prefix, _) in MEASURES.items()},
+        "arrowReasons": REASON_WORDS,
+        "whyUndirected": why_undirected(result) or "The data do not settle it.",
+        "fileColumns": {name: in_file[name].dtype.kind == "b" for name in in_file.columns},
+        "keys": list(map(_key, keys)),
+        "edgeLooks": [
+            {"colour": look.colour, "dashes": look.dashes, "keys": [keys[k] for k in look.keys]}
+            for look in edge_looks
+        ],
+        "overview": _overview(drawing.excerpt, drawing.layout, number),
+        "values": values.packed(),
     }
+
+
+def _numbered(items: list[Any]) -> dict[Any, int]:
+    return {item: position for position, item in enumerate(dict.fromkeys(items))}
+
+
+def _key(key: NodeLook | Key) -> dict[str, Any]:
+    if isinstance(key, Key):
+        return asdict(key)
+    return asdict(key) | {"inFocus": asdict(key.in_focus()), "dot": key.dot}
+
+
+def _phrases(network: Result) -> "pd.Series[str]":
+    labels, phrases = display_names(network), pd.Series("", network.edges.index)
+    for row, link in outcome_links(network).to_dict("index").items():
+        phrase = direction_phrase(network, link["node"], link) if has_direction(link) else None
+        phrases[row] = phrase or labels.get(link["node"], link["node"])
+    return phrases
+
+
+def _covariates(result: Result) -> list[dict[str, Any]]:
+    """Numbers only: the page names no level of a covariate, which may be a donor."""
+    rows = (result.run["outcome"] or {}).get("covariates", [])
+    return [
+        row | {"phrase": direction_phrase(result, row["name"], row)}
+        for row in rows
+        if not row["note"].startswith("level ") and row["effect"] is not None
+    ]
 
 
 def _columns(table: pd.DataFrame, number: dict[str, int]) -> dict[str, Any]:
@@ -54,8 +101,8 @@ def _columns(table: pd.DataFrame, number: dict[str, int]) -> dict[str, Any]:
         if name in ("source", "target"):
             columns[name] = [number[node] for node in column]
         elif column.dtype.kind == "f":
-            values = column.tolist()
-            columns[name] = [float(f"{v:.4g}") if math.isfinite(v) else None for v in values]
+            values = column.tolist()  # The digits are those of the tables' files.
+            columns[name] = [float(f"{v:.6g}") if math.isfinite(v) else None for v in values]
         elif column.dtype.kind in "bi":
             columns[name] = column.astype(int).tolist()
         else:
@@ -88,32 +135,4 @@ def _overview(excerpt: Excerpt, layout: Layout, number: dict[str, int]) -> dict[
             }
             for route in layout.routes
         ],
-    }
-
-
-def _values(result: Result, number: dict[str, int]) -> dict[str, Any] | None:
-    """One byte for each connected feature and sample. The outcome's values are never included."""
-    connected = {*result.edges["source"], *result.edges["target"]} - {outcome_name(result)}
-    features = result.arrays["features"].tolist()
-    levels = level_names_of(result)
-    rows = [row for row, name in enumerate(features) if name in connected]
-    if discrete := bool(levels):
-        rows = [row for row in rows if len(levels[row]) <= _MOST_LEVELS]
-    if not rows:
-        return None
-    adjusted = result.arrays["adjusted"]
-    most = min(_MOST_COUNTED if discrete else _MOST_POINTS, _MOST_VALUES // len(rows))
-    # Seeded by the exact values, which the page lacks, so a reader cannot undo the shuffle.
-    seed = int.from_bytes(hashlib.sha256(adjusted[rows[:20]].tobytes()).digest())
-    samples = np.random.default_rng(seed).permutation(adjusted.shape[1])[:most]
-    values = adjusted[np.array(rows)[:, None], samples].astype(np.float32)
-    if not discrete:
-        values -= values.min(axis=1, keepdims=True)
-        values *= 255 / np.maximum(values.max(axis=1, keepdims=True), 1e-30)
-    return {
-        "nodes": [number[features[row]] for row in rows],
-        "samples": len(samples),
-        "allSamples": adjusted.shape[1],
-        "levels": [levels[row] for row in rows] if discrete else None,
-        "bytes": base64.b64encode(np.rint(values).astype(np.uint8).tobytes()).decode(),
     }

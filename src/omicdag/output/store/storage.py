@@ -16,10 +16,9 @@ from omicdag.model.result import (
     Result,
     typed_table,
 )
-from omicdag.output.exports.graphs import write_graphml
+from omicdag.output.exports.graphs import write_graphml, write_regulons
 from omicdag.output.exports.workbook import write_workbook
-from omicdag.output.figure.excerpt import choose_excerpt
-from omicdag.output.figure.layout import lay_out
+from omicdag.output.figure.drawing import draw
 from omicdag.output.figure.scene import compose
 from omicdag.output.figure.scene_svg import scene_svg
 from omicdag.output.report.report import report_html
@@ -61,10 +60,11 @@ def load(folder: str | os.PathLike[str]) -> Result:
 
 
 def _column_types(result: Result) -> dict[str, dict[str, str]]:
+    """Of the tables whose columns depend on the run."""
     types = {"b": "bool", "i": "int64", "f": "float64"}
     return {
         name: {column: types.get(table[column].dtype.kind, "str") for column in table.columns}
-        for name, table in result.tables.items()
+        for name, table in {"edges": result.edges, **result.tables}.items()
     }
 
 
@@ -86,10 +86,11 @@ def _write_result(result: Result, draft: Path) -> None:
 
 
 def _write_shareable(result: Result, draft: Path) -> None:
-    excerpt = choose_excerpt(result)
-    layout = lay_out(result, excerpt)
-    (draft / "network.svg").write_bytes(scene_svg(compose(result, excerpt, layout)).encode())
-    (draft / "report.html").write_bytes(report_html(result, excerpt, layout).encode())
+    drawing = draw(result)
+    (draft / "network.svg").write_bytes(scene_svg(compose(drawing)).encode())
+    (draft / "report.html").write_bytes(report_html(result, drawing).encode())
+    if any(result.run["settings"].get(name) for name in ("regulators", "prior", "perturbed")):
+        write_regulons(result, draft / "regulons.gmt")
     write_graphml(result, draft / "network.graphml")
     write_workbook(result, draft / "network.xlsx")
 
@@ -124,7 +125,7 @@ def _read_result(folder: Path) -> Result:
     if "covariate_effects.tsv" in checksums:
         effects = read_tsv(intact("covariate_effects.tsv"), COVARIATE_EFFECT_COLUMNS)
     result = Result(
-        edges=read_tsv(intact("edges.tsv"), EDGE_COLUMNS),
+        edges=read_tsv(intact("edges.tsv"), types.pop("edges", EDGE_COLUMNS)),
         ranking=read_tsv(intact("ranking.tsv"), RANKING_COLUMNS),
         near_misses=read_tsv(intact("near_misses.tsv"), NEAR_MISS_COLUMNS),
         nodes=read_tsv(intact("nodes.tsv"), NODE_COLUMNS),

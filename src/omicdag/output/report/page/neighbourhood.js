@@ -1,5 +1,5 @@
 // Laying out a feature's neighbours in columns: parents to its left, children to its right.
-// Every box has a row of its own, so labels cannot overlap however dense the network is.
+// Every box has a row of its own, so labels cannot overlap. With too many rows, a map is drawn.
 
 const ROW = 24;
 const BOX_HEIGHT = 19;
@@ -10,54 +10,37 @@ const MOST_ROWS = 24;
 const MOST_FAINT_EDGES = 40;
 const LONGEST_BOW = 60;
 
-const ruler = document.createElement("canvas").getContext("2d");
-ruler.font = "10px Arial, Helvetica, sans-serif";
-
 function makeBox(node, edge = null) {
   const label = shortened(node.label, 28);
-  const width = Math.max(ruler.measureText(label).width + 14, 30);
-  return { node: node.index, label, size: [width, BOX_HEIGHT], edge, branches: [] };
+  const size = [Math.max(textWidth(label) + 14, 30), BOX_HEIGHT];
+  return { node: node.index, label, size, edge, branches: [] };
 }
+
+const rowsOf = (boxes) => boxes.reduce((sum, box) => sum + Math.max(box.branches.length, 1), 0);
 
 // The boxes beside `centre`, as a list for each side; with two steps, each has `branches`.
 function chooseNeighbours(centre, steps) {
   const sides = [[], []];
   const placed = new Set([centre]);
   const place = (boxes, edge, from) => {
-    placed.add(otherEnd(edge, from));
-    boxes.push(makeBox(otherEnd(edge, from), edge));
+    const node = otherEnd(edge, from);
+    if (!placed.has(node)) boxes.push(makeBox(node, edge));
+    placed.add(node);
   };
   const own = centre.edges.filter(passes);
   for (const edge of own.filter((edge) => edge.directed)) {
-    const side = sides[edge.source === centre ? 1 : 0];
-    if (side.length < MOST_ROWS) place(side, edge, centre);
+    place(sides[edge.source === centre ? 1 : 0], edge, centre);
   }
   for (const edge of own.filter((edge) => !edge.directed)) {
-    const side = sides[sides[1].length <= sides[0].length ? 1 : 0];
-    if (side.length < MOST_ROWS) place(side, edge, centre);
+    // A line to another tier has no arrow, but still lies on that tier's side.
+    const later = (otherEnd(edge, centre).tier ?? NaN) - (centre.tier ?? NaN);
+    place(sides[Number(later ? later > 0 : sides[1].length <= sides[0].length)], edge, centre);
   }
-  const within = new Set(own.map((edge) => otherEnd(edge, centre)));
-  if (steps === 1) return { sides, placed, within: within.size };
-
-  const firstStep = new Set(within);
-  for (const node of firstStep) {
-    for (const edge of node.edges.filter(passes)) within.add(otherEnd(edge, node));
+  for (const box of steps > 1 ? sides.flat() : []) {
+    const node = nodes[box.node];
+    for (const edge of node.edges.filter(passes)) place(box.branches, edge, node);
   }
-  within.delete(centre);
-  for (const side of sides) {
-    const onward = side.flatMap((box) =>
-      nodes[box.node].edges.filter(passes).map((edge) => ({ box, edge })),
-    );
-    let rows = side.length;
-    for (const { box, edge } of onward.sort((a, b) => a.edge.index - b.edge.index)) {
-      const next = otherEnd(edge, nodes[box.node]);
-      const newRows = box.branches.length ? 1 : 0;
-      if (placed.has(next) || firstStep.has(next) || rows + newRows > MOST_ROWS) continue;
-      rows += newRows;
-      place(box.branches, edge, nodes[box.node]);
-    }
-  }
-  return { sides, placed, within: within.size };
+  return { sides, placed };
 }
 
 // A route between two points that it leaves sideways, each in its direction `out` (1 or -1).
@@ -78,8 +61,6 @@ function port(box, out, offset = 0) {
   return { node: box.node, x: x + out * (box.size[0] / 2 + 1), y: y + offset, out };
 }
 
-const rowsOf = (boxes) => boxes.reduce((sum, box) => sum + Math.max(box.branches.length, 1), 0);
-
 // Place `boxes` in the column that starts at `x`, level with `stem`, and join them to it.
 function fanOut(stem, boxes, x, out) {
   stem.size[1] = Math.max(stem.size[1], boxes.length * PORT_GAP + 3);
@@ -90,13 +71,19 @@ function fanOut(stem, boxes, x, out) {
     top += height;
     const from = port(stem, out, (position - (boxes.length - 1) / 2) * PORT_GAP);
     const to = port(box, -out);
-    return routeBetween(box.edge, from, to, Math.abs(to.x - from.x) * 0.42);
+    const route = routeBetween(box.edge, from, to, Math.abs(to.x - from.x) * 0.42);
+    return { ...route, textAt: box.edge.source.index === stem.node ? 0.8 : 0.2 };
   });
 }
 
 // An edge between two neighbours: a bow outside their column, or a pass around the middle box.
 function crossLink(edge, a, b, middle) {
   const [outA, outB] = [Math.sign(a.centre[0]), Math.sign(b.centre[0])];
+  if (!outA || !outB) {
+    // A second edge between the middle and a neighbour, as in a feedback loop.
+    const [from, to] = [port(a, outB || -outA, 6), port(b, outA || -outB, 6)];
+    return routeBetween(edge, from, to, Math.abs(to.x - from.x) * 0.42);
+  }
   if (outA === outB) {
     const bow = Math.min(22 + Math.abs(a.centre[1] - b.centre[1]) / 5, LONGEST_BOW);
     return routeBetween(edge, port(a, outA), port(b, outB), bow);
@@ -127,8 +114,7 @@ function fitToOrigin(boxes, routes) {
   return [right - left, bottom - top];
 }
 
-function neighbourhood(centre, steps) {
-  const { sides, placed, within } = chooseNeighbours(centre, steps);
+function inColumns(centre, sides, steps, further) {
   const middle = { ...makeBox(centre), centre: [0, 0] };
   const routes = sides.flatMap((side, position) => {
     const out = position ? 1 : -1;
@@ -141,28 +127,31 @@ function neighbourhood(centre, steps) {
     );
   });
   const boxes = [middle, ...sides.flat().flatMap((box) => [box, ...box.branches])];
-
-  const drawn = new Set(boxes.map((box) => box.edge));
-  const among = [...placed]
-    .flatMap((node) => node.edges.filter((edge) => edge.source === node && placed.has(edge.target)))
-    .filter((edge) => passes(edge) && !drawn.has(edge));
-  const drawAmong = steps === 1 && among.length <= MOST_FAINT_EDGES;
-  if (drawAmong) {
-    const boxOf = (node) => boxes.find((box) => box.node === node.index);
-    for (const edge of among) {
-      routes.unshift({
-        ...crossLink(edge, boxOf(edge.source), boxOf(edge.target), middle),
-        faint: true,
-      });
-    }
+  const boxOf = (node) => boxes.find((box) => box.node === node.index);
+  for (const edge of further) {
+    const route = crossLink(edge, boxOf(edge.source), boxOf(edge.target), middle);
+    routes.unshift({ ...route, faint: !touches(edge, centre) });
   }
+  return { boxes, routes, size: fitToOrigin(boxes, routes) };
+}
 
-  const cut = placed.size - 1 < within ? `Showing ${placed.size - 1} of the ` : "";
-  let caption = `${cut}${counted(within, "node")} within ${counted(steps, "step")} of ${centre.label}.`;
-  if (!within)
+function neighbourhood(centre, steps) {
+  const { sides, placed } = chooseNeighbours(centre, steps);
+  const among = [...placed].flatMap((node) =>
+    node.edges.filter((edge) => edge.source === node && placed.has(edge.target) && passes(edge)),
+  );
+  let caption = `${counted(placed.size - 1, "node")} within ${counted(steps, "step")} of ${centre.label}.`;
+  if (placed.size === 1)
     caption = `${centre.label} has no edge${centre.edges.length ? " at this threshold" : ""}.`;
-  else if (among.length && drawAmong) caption += " Edges between its neighbours are faint.";
-  else if (among.length)
-    caption += ` Not drawn: ${counted(among.length, "further edge")} among them.`;
-  return { boxes, routes, caption, size: fitToOrigin(boxes, routes) };
+  if (sides.some((side) => rowsOf(side) > MOST_ROWS)) return mapScene([...placed], among, caption);
+
+  const drawn = new Set(sides.flat().flatMap((box) => [box, ...box.branches].map((b) => b.edge)));
+  const others = among.filter((edge) => !drawn.has(edge) && !touches(edge, centre));
+  const loops = among.filter((edge) => !drawn.has(edge) && touches(edge, centre));
+  const drawOthers = steps === 1 && others.length <= MOST_FAINT_EDGES;
+  if (others.length && drawOthers) caption += " Edges between its neighbours are faint.";
+  else if (others.length)
+    caption += ` Not drawn: ${counted(others.length, "further edge")} among them.`;
+  const further = loops.concat(drawOthers ? others : []);
+  return layeredScene({ ...inColumns(centre, sides, steps, further), caption });
 }

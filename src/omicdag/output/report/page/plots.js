@@ -1,4 +1,4 @@
-// The evidence for an edge: a scatter plot, a table of counts, or estimates with intervals.
+// The evidence for an edge: a scatter plot, strips of points, or a table of counts.
 
 const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
 const scale = (low, high, from, to) => (value) =>
@@ -15,13 +15,6 @@ function ticks(low, high, most) {
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
 }
 
-// Powers of two or of ten between two natural logarithms.
-function ratioTicks(low, high) {
-  const base = high - low < 4.5 && low > -3 ? 2 : 10;
-  const powers = ticks(low / Math.log(base), high / Math.log(base), 7);
-  return powers.filter(Number.isInteger).map((power) => base ** power);
-}
-
 function standardised(values) {
   const mean = values.reduce((sum, value) => sum + value) / values.length;
   const centred = values.map((value) => value - mean);
@@ -29,131 +22,112 @@ function standardised(values) {
   return centred.map((value) => value / spread);
 }
 
-// What is left of each node in `ends` after regression on the nodes in `given`, by Gram-Schmidt.
+// What is left of each column in `ends` after regression on those in `given`, by Gram-Schmidt.
 function residuals(ends, given) {
   const basis = [];
-  const residual = (node) =>
-    basis.reduce(
-      (left, unit) => {
-        const slope = dot(left, unit) / dot(unit, unit);
-        return left.map((value, i) => value - slope * unit[i]);
-      },
-      standardised(valuesOf(node)),
-    );
-  for (const node of given) {
-    const left = residual(node);
+  const residual = (values) =>
+    basis.reduce((left, unit) => {
+      const slope = dot(left, unit) / dot(unit, unit);
+      return left.map((value, i) => value - slope * unit[i]);
+    }, standardised(values));
+  for (const values of given) {
+    const left = residual(values);
     if (dot(left, left) > 1e-6) basis.push(left);
   }
   return ends.map(residual);
 }
 
-function scatterPlot(edge, given) {
-  const [xs, ys] = residuals([edge.source, edge.target], given);
-  const [left, right, top, bottom] = [44, 308, 6, 216];
-  const range = (values) => {
-    const [low, high] = [Math.min(...values), Math.max(...values)];
-    const margin = (high - low) * 0.05 || 1;
-    return [low - margin, high + margin];
-  };
-  const [xRange, yRange] = [range(xs), range(ys)];
-  const [toX, toY] = [scale(...xRange, left, right), scale(...yRange, bottom, top)];
-  const slope = dot(xs, ys) / (dot(xs, xs) || 1);
-  const fitted = (x) => [toX(x), toY(slope * x)];
-  const title = (node) => `${shortened(node.label, 24)} (SD)`;
-  const radius = xs.length > 250 ? 1.9 : 2.6;
+const PLOT = { left: 44, right: 308, top: 6, bottom: 216 };
+const distinct = (values) => [...new Set(values)].sort((a, b) => a - b);
+
+function numberAxis(title, values, margin = 0.05) {
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const room = high > low ? (high - low) * margin : 1;
+  const range = [low - room, high + room];
+  return { title, range, marks: ticks(...range, 6).map((mark) => [mark, tickText(mark)]) };
+}
+
+// `shapes` is given the functions that place a value on each axis.
+function framedPlot(kind, across, up, shapes) {
+  const { left, right, top, bottom } = PLOT;
+  const [toX, toY] = [scale(...across.range, left, right), scale(...up.range, bottom, top)];
+  const described = `${up.title} against ${across.title}`;
   return svg(
     "svg",
-    {
-      class: `plot scatter ${edge.tone}`,
-      viewBox: "0 0 314 254",
-      role: "img",
-      "aria-label": "Scatter plot",
-    },
-    ticks(...xRange, 7).map((x) => [
+    { class: `plot ${kind}`, viewBox: "0 0 324 254", role: "img", "aria-label": described },
+    across.marks.map(([x, text]) => [
       line("grid", toX(x), top, toX(x), bottom),
-      label(tickText(x), toX(x), bottom + 15, "middle"),
+      label(text, toX(x), bottom + 15, "middle"),
     ]),
-    ticks(...yRange, 7).map((y) => [
+    up.marks.map(([y, text]) => [
       line("grid", left, toY(y), right, toY(y)),
-      label(tickText(y), left - 5, toY(y) + 4, "end"),
+      label(text, left - 5, toY(y) + 4, "end"),
     ]),
-    xs.map((x, i) => svg("circle", { class: "point", cx: toX(x), cy: toY(ys[i]), r: radius })),
-    line("fit", ...fitted(Math.min(...xs)), ...fitted(Math.max(...xs))),
-    label(title(edge.source), (left + right) / 2, 249, "middle", { class: "name" }),
-    label(title(edge.target), -(top + bottom) / 2, 11, "middle", {
-      class: "name",
-      transform: "rotate(-90)",
+    shapes(toX, toY),
+    label(across.title, (left + right) / 2, 249, "middle", { class: "name" }),
+    label(up.title, -(top + bottom) / 2, 10, "middle", { class: "name", transform: "rotate(-90)" }),
+  );
+}
+
+const inSDs = (end) => `${shortened(end.label, 30)} (SD)`;
+const point = (cx, cy, count) =>
+  svg("circle", { class: "point", cx, cy, r: count > 250 ? 1.9 : 2.6 });
+
+// Each end has a `label` and `values`, and `levels` if it is discrete.
+function scatterPlot(source, target, given) {
+  const [xs, ys] = residuals([source.values, target.values], given);
+  const slope = dot(xs, ys) / (dot(xs, xs) || 1);
+  const axes = [numberAxis(inSDs(source), xs), numberAxis(inSDs(target), ys)];
+  return framedPlot("scatter", ...axes, (toX, toY) => [
+    xs.map((x, i) => point(toX(x), toY(ys[i]), xs.length)),
+    line("fit", ...[Math.min(...xs), Math.max(...xs)].flatMap((x) => [toX(x), toY(slope * x)])),
+  ]);
+}
+
+function stripPlot(discrete, continuous, given) {
+  const [ys] = residuals([continuous.values], given);
+  const codes = distinct(discrete.values);
+  const across = {
+    title: shortened(discrete.label, 34),
+    range: [-0.5, codes.length - 0.5],
+    marks: codes.map((code, x) => [
+      x,
+      shortened(discrete.levels[code], Math.ceil(40 / codes.length)),
+    ]),
+  };
+  const jitter = (i) => 0.5 * ((i * 0.618) % 1) - 0.25;
+  return framedPlot("strips", across, numberAxis(inSDs(continuous), ys), (toX, toY) =>
+    codes.map((code, x) => {
+      const own = ys.filter((_, i) => discrete.values[i] === code);
+      const mean = toY(own.reduce((sum, y) => sum + y) / own.length);
+      return [
+        own.map((y, i) => point(toX(x + jitter(i)), toY(y), ys.length)),
+        line("fit", toX(x - 0.35), mean, toX(x + 0.35), mean),
+      ];
     }),
   );
 }
 
-function countTable(edge) {
-  const [xs, ys] = [valuesOf(edge.source), valuesOf(edge.target)];
-  const levels = (values) => [...new Set(values)].sort((a, b) => a - b);
-  const columns = levels(ys);
-  const rows = levels(xs).map((x) => {
-    const inRow = ys.filter((_, i) => xs[i] === x);
+function countTable(source, target) {
+  const columns = distinct(target.values);
+  const head = (end, code) => html("th", {}, shortened(end.levels[code], 14));
+  const rows = distinct(source.values).map((x) => {
+    const inRow = target.values.filter((_, i) => source.values[i] === x);
     const cells = columns.map((y) => {
       const count = inRow.filter((value) => value === y).length;
-      return html(
-        "td",
-        { style: `background: rgb(0 114 178 / ${(0.55 * count) / inRow.length})` },
-        whole(count),
-      );
+      const style = `background: rgb(0 114 178 / ${(0.55 * count) / inRow.length})`;
+      return html("td", { style }, whole(count));
     });
-    return html("tr", {}, html("th", {}, levelName(edge.source, x)), cells);
+    return html("tr", {}, head(source, x), cells);
   });
   const heads = [
-    html("tr", {}, html("th"), html("th", { colspan: columns.length }, edge.target.label)),
+    html("tr", {}, html("th"), html("th", { colspan: columns.length }, target.label)),
     html(
       "tr",
       {},
-      html("th", {}, edge.source.label),
-      columns.map((y) => html("th", {}, levelName(edge.target, y))),
+      html("th", {}, source.label),
+      columns.map((y) => head(target, y)),
     ),
   ];
   return html("div", { class: "scroll" }, html("table", { class: "counts" }, heads, rows));
-}
-
-// Ratios are drawn on a logarithmic axis, so that a half and a double look equally strong.
-function intervalPlot(shown, width) {
-  const noEffect = data.noEffect[shown[0].effect_type] ?? 0;
-  const isRatio = noEffect === 1;
-  const place = isRatio ? (ratio) => Math.log(Math.max(ratio, 1e-6)) : (value) => value;
-  const ends = (edge) =>
-    [edge.effect_low ?? edge.effect, edge.effect_high ?? edge.effect].map(place);
-  const all = [0, ...shown.flatMap(ends)];
-  const margin = (Math.max(...all) - Math.min(...all)) * 0.08 || 1;
-  const [low, high] = [Math.min(...all) - margin, Math.max(...all) + margin];
-  const names = shown.map((edge) => shortened(otherEnd(edge, outcome).label, 16));
-  const left = 1.2 * Math.max(...names.map((name) => ruler.measureText(name).width)) + 18;
-  const toX = scale(low, high, left, width - 48);
-  const bottom = 21 * shown.length + 4;
-
-  let marks = ticks(low, high, 5);
-  if (isRatio) {
-    marks = high - low < 1.6 ? ticks(Math.exp(low), Math.exp(high), 5) : ratioTicks(low, high);
-    marks = marks.filter((mark) => mark === 1 || Math.abs(toX(place(mark)) - toX(0)) > 24);
-  }
-  const rows = shown.map((edge, row) => {
-    const y = 21 * row + 12;
-    return svg(
-      "g",
-      { class: `choice ${edge.tone}`, onclick: () => chooseEdge(edge, { reveal: true }) },
-      svg("rect", { class: "band", y: y - 10, width, height: 21 }),
-      label(names[row], 0, y + 4, "start", { class: "name" }),
-      line("fit", toX(ends(edge)[0]), y, toX(ends(edge)[1]), y),
-      svg("circle", { class: "estimate", cx: toX(place(edge.effect)), cy: y, r: 4 }),
-      label(decimal(edge.effect), width, y + 4, "end", { class: "name" }),
-    );
-  });
-  return svg(
-    "svg",
-    { class: "plot intervals", viewBox: `0 0 ${width} ${bottom + 18}` },
-    [...new Set([noEffect, ...marks])].map((mark) => [
-      line(mark === noEffect ? "axis" : "grid", toX(place(mark)), 0, toX(place(mark)), bottom),
-      label(tickText(mark), toX(place(mark)), bottom + 14, "middle"),
-    ]),
-    rows,
-  );
 }

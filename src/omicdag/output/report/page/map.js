@@ -1,0 +1,159 @@
+// A scene of dots and straight lines, for more nodes than boxes have room for.
+// Lines of one look are one path, so that tens of thousands can be dragged.
+
+const MOST_IN_DETAIL = 500; // nodes in view, for arrowheads and effects
+const ROOM_FOR_ALL_NAMES = 2400; // square pixels to a node
+const ROOM_FOR_A_LANDMARK = 12_000; // with less, the best connected are named this sparsely
+const NAME_SIZE = 11;
+const CLICK_REACH = 9;
+
+function grouped(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    if (!groups.has(keyOf(item))) groups.set(keyOf(item), []);
+    groups.get(keyOf(item)).push(item);
+  }
+  return [...groups];
+}
+
+function distanceToLine([x, y], [ax, ay], [bx, by]) {
+  const along =
+    ((x - ax) * (bx - ax) + (y - ay) * (by - ay)) / ((bx - ax) ** 2 + (by - ay) ** 2 || 1);
+  const share = Math.min(Math.max(along, 0), 1);
+  return Math.hypot(ax + share * (bx - ax) - x, ay + share * (by - ay) - y);
+}
+
+function nearest(items, distanceOf, reach) {
+  let best = null;
+  for (const item of items) {
+    const distance = distanceOf(item);
+    if (distance < reach) [best, reach] = [item, distance];
+  }
+  return best;
+}
+
+function mapLines(shown, at, radiusOf, detailed) {
+  const segment = (edge) => `M${at(edge.source)}L${at(edge.target)}`;
+  const head = (edge) => {
+    const [from, to] = [at(edge.source), at(edge.target)];
+    const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
+    const back = (by) => to.map((end, axis) => end + ((from[axis] - end) * by) / length);
+    const gap = radiusOf(edge.target) + 1;
+    return edge.directed && length > gap + 10 ? `M${arrowhead(back(gap + 7), back(gap), 1)}Z` : "";
+  };
+  const paths = grouped(shown, (edge) => edge.look).map(([look, alike]) => [
+    grouped(alike, (edge) => Math.round(2 * edge.width) / 2).map(([width, same]) => {
+      const line = stroke(look.colour, width * (detailed ? 0.6 : 0.3));
+      const d = same.map(segment).join("");
+      return svg("path", { d, ...line, ...dashesOf(look), "stroke-opacity": 0.55 });
+    }),
+    detailed && svg("path", { d: alike.map(head).join(""), fill: look.colour }),
+  ]);
+  const middle = (edge) =>
+    at(edge.source).map((start, axis) => (start + at(edge.target)[axis]) / 2);
+  return [
+    shown.includes(view.pair) && svg("path", { d: segment(view.pair), ...stroke(CHOSEN, 9) }),
+    paths,
+    shown.length <= MOST_IN_DETAIL && shown.map((edge) => edgeText(edge, middle(edge))),
+  ];
+}
+
+// As many names as fit without touching each other or those nodes, in the order given.
+function mapNames(named, at, radiusOf, frame) {
+  const taken = named.map(at).map(([x, y]) => [x - 2, y - 2, x + 2, y + 2]);
+  const isFree = ([left, top, right, bottom]) =>
+    Math.min(left, top, frame.width - right, frame.height - bottom) > 0 &&
+    !taken.some(
+      (box) => left < box[2] + 2 && box[0] < right + 2 && top < box[3] && box[1] < bottom,
+    );
+  return named.map((node) => {
+    const [text, [x, y], gap] = [shortened(node.label, 28), at(node), radiusOf(node) + 3];
+    const marked = node === view.focus || node.role !== "feature";
+    const width = textWidth(text, NAME_SIZE + marked);
+    const corners = [
+      [gap, -NAME_SIZE / 2],
+      [-gap - width, -NAME_SIZE / 2],
+      [-width / 2, -gap - NAME_SIZE],
+      [-width / 2, gap],
+    ];
+    const boxes = corners.map(([dx, dy]) => [x + dx, y + dy, x + dx + width, y + dy + NAME_SIZE]);
+    const box = boxes.find(isFree) ?? (marked && boxes[0]);
+    if (!box) return null;
+    taken.push(box);
+    const style = {
+      fill: "#1c2530",
+      "font-size": NAME_SIZE,
+      "font-weight": marked ? "bold" : null,
+    };
+    const shapes = textOverLines(text, box[0], box[1] + 0.85 * NAME_SIZE, style);
+    return svg("g", { class: "node", onclick: () => chooseNode(node) }, shapes);
+  });
+}
+
+function mapScene(held, links, caption) {
+  const number = new Map(held.map((node, position) => [node, position]));
+  const pairs = links.map((edge) => [number.get(edge.source), number.get(edge.target)]);
+  const { places, size } = settle(held.length, pairs);
+
+  function paint(frame) {
+    const { scale, left, top, width, height } = frame;
+    const tenths = (value) => Math.round(10 * value) / 10;
+    const points = places.map(([x, y]) => [tenths(left + x * scale), tenths(top + y * scale)]);
+    const at = (node) => points[number.get(node)];
+    const sides = ([x, y]) => (x < 0) | ((x > width) << 1) | ((y < 0) << 2) | ((y > height) << 3);
+    const shown = links.filter(
+      (edge) => passes(edge) && !(sides(at(edge.source)) & sides(at(edge.target))),
+    );
+    const isMarked = (node) =>
+      node === view.focus || node === outcome || (view.pair && touches(view.pair, node));
+    const rank = (node) =>
+      (isMarked(node) ? 1e9 : 0) + (node.role === "feature" ? 0 : 1e6) + node.edges.length;
+    const dots = held
+      .filter((node) => !sides(at(node)) && node.edges.some(passes))
+      .sort((a, b) => rank(b) - rank(a));
+    const detailed = dots.length <= MOST_IN_DETAIL;
+    const allNamed = width * height >= ROOM_FOR_ALL_NAMES * dots.length || (view.focus && detailed);
+    const named = allNamed ? dots : dots.slice(0, (width * height) / ROOM_FOR_A_LANDMARK);
+    const unit = Math.min(Math.max(scale / 4, 1), 3);
+    const radiusOf = (node) =>
+      isMarked(node) ? 6 : unit * Math.min(0.85 + Math.sqrt(node.edges.length) / 8, 2.5);
+    const circle = (node) => {
+      const [[x, y], r] = [at(node), tenths(radiusOf(node))];
+      return `M${tenths(x - r)},${y}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
+    };
+    const pick = (event) => {
+      const corner = byId("drawing").getBoundingClientRect();
+      const [x, y] = [event.clientX - corner.left, event.clientY - corner.top];
+      const node = nearest(
+        dots,
+        (dot) => Math.hypot(at(dot)[0] - x, at(dot)[1] - y) - radiusOf(dot),
+        2,
+      );
+      const edge = nearest(
+        shown,
+        (line) => distanceToLine([x, y], at(line.source), at(line.target)),
+        CLICK_REACH,
+      );
+      if (node) chooseNode(node);
+      else if (edge) choosePair(edge);
+    };
+    return [
+      svg(
+        "g",
+        { class: "map", onclick: pick },
+        svg("rect", { width, height, fill: "#fff" }),
+        mapLines(shown, at, radiusOf, detailed),
+        grouped(dots, (node) => node.look).map(([look, alike]) =>
+          svg("path", {
+            d: alike.map(circle).join(""),
+            fill: look.dot,
+            stroke: look.outline,
+            "stroke-width": 0.75,
+          }),
+        ),
+      ),
+      mapNames(named, at, radiusOf, frame),
+    ];
+  }
+  return { size, caption, largestFit: 40, paint, nodes: held, edges: links };
+}
