@@ -6,6 +6,7 @@ import hashlib
 import lzma
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from omicdag.errors import InputError
@@ -118,3 +119,17 @@ def test_refusals(save, content, message):
 def test_a_missing_file(tmp_path):
     with pytest.raises(InputError, match="does not exist"):
         read(tmp_path / "absent.tsv")
+
+
+@pytest.mark.parametrize("delimiter", "\t,; ")
+def test_long_lines_of_counts_read_as_pandas_reads_them(save, delimiter):
+    counts = np.random.default_rng(0).integers(0, 10**6, (8, 30)).astype(str).astype(object)
+    counts[1, 20], counts[2, 29], counts[3, 9], counts[4, 15] = "NA", "1e+05", "007", "9" * 25
+    counts[5, 12] = counts[6, 29] = "" if delimiter != " " else "NA"
+    ids = ['"a, b; c d"', *(f'"g{row}"' for row in range(7))]
+    lines = [["gene", *(f"s{n}" for n in range(30))], *np.column_stack([ids, counts])]
+    path = save("\n".join(map(delimiter.join, lines)))
+    expected = pd.read_csv(path, sep=delimiter, index_col=0, dtype=str)
+    study = read(path)
+    assert list(study.features) == list(expected.index)
+    np.testing.assert_array_equal(study.values.T, expected.astype(float))

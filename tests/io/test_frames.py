@@ -115,3 +115,39 @@ def test_anndata(tmp_path, form, saved):
     np.testing.assert_array_equal(read(data, layer="Counts").dense(), 2 * VALUES)
     with pytest.raises(InputError, match="one of X, counts"):
         read(data, layer="spliced")
+
+
+def test_sparse_input_stays_sparse_and_is_not_shared():
+    given = sparse.csr_array(np.array([[np.inf, 0], [0, 2]], np.float32))
+    study = read(given)
+    assert (study.values.nnz, study.values.dtype) == (2, np.float32)
+    np.testing.assert_array_equal(study.dense(), [[np.nan, 0], [0, 2]])
+    assert np.isinf(given[0, 0])
+
+
+@pytest.mark.parametrize("library", ["polars", "pyarrow"])
+def test_other_libraries_tables_keep_their_names(library):
+    module = pytest.importorskip(library)
+    table = module.table if library == "pyarrow" else module.DataFrame
+    data = table({"sample": ["A", "B"], "MYC": [1.5, 2.0]})
+    study = read(data, samples=table({"sample": ["B", "A"], "batch": [2, 1]}))
+    assert (study.samples, study.features) == (("A", "B"), ("MYC",))
+    assert study.sheet["batch"].tolist() == ["1", "2"]
+
+
+def test_measurements_loaded_as_categories_are_numbers():
+    numbers = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 3)), columns=list("abc"))
+    np.testing.assert_array_equal(read(numbers.astype(str).astype("category")).values, numbers)
+
+
+def test_a_sheets_types_are_kept():
+    sheet = pd.DataFrame(
+        {
+            "donor": pd.Categorical([384, 841]),
+            "grade": pd.Categorical(["low", "high"], ["low", "high"], ordered=True),
+            "time": pd.to_timedelta([36, None], unit="h"),
+        }
+    )
+    study = read(VALUES, samples=sheet)
+    assert study.categorical == {"donor": (), "grade": ("low", "high")}
+    assert study.sheet["time"].tolist() == ["1.5", None]

@@ -9,7 +9,6 @@ from typing import Any
 import pandas as pd
 
 from omicdag.errors import InputError, examples
-from omicdag.io.edges import read_pairs as read_pairs
 from omicdag.io.files import FilePath
 from omicdag.io.listing import ListSource, read_listing
 from omicdag.io.opening import open_rows

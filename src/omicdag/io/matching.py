@@ -47,7 +47,7 @@ class Ids(Collection[str]):
 
     def find(self, name: str) -> list[str]:
         """Every id that goes by this name, sorted."""
-        return sorted(self._named.get(name) or self._named.get(_unversioned(name), ()))
+        return sorted(self._named.get(name) or self._named.get(_unversioned(name), []))
 
     def one(self, name: str, option: str) -> str:
         """The only id that goes by this name, or the name itself if none does."""

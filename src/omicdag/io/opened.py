@@ -113,7 +113,7 @@ class Opened(ExitStack):
         """Some columns under their positions, with each row's line or number as the index."""
         if self.frame is not None:
             taken = with_row_ids(self.frame).iloc[:, list(positions)]
-            return taken.set_axis(positions, axis=1).set_axis(range(1, len(taken) + 1))
+            return taken.set_axis(list(positions), axis=1).set_axis(range(1, len(taken) + 1))
         return read_columns(self._unread_table(needed), positions)
 
     @cached_property

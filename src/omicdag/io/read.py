@@ -15,12 +15,10 @@ from omicdag.io.lists import read_labels
 from omicdag.io.matching import Ids
 from omicdag.io.named import check_names, joined
 from omicdag.io.options import AXES, KINDS, ReadOptions, choice, missing_codes
-from omicdag.io.sheets.joining import join_sheets
+from omicdag.io.sheets.joining import join_sheets, with_sheet_ids
 from omicdag.io.sheets.sheet import Sheet, SheetSource, read_sheet
 from omicdag.io.tables.orientation import UnclearAxisError
-from omicdag.io.tables.vocabulary import plain
-
-_SAMPLE_ID_HEADERS = ("sample", "sampleid")
+from omicdag.io.tables.vocabulary import SAMPLE_ID_HEADERS, plain
 
 PerTable = str | Sequence[str] | Mapping[str, str] | None
 
@@ -62,7 +60,8 @@ def read(
     given = [sheet for sheet in given if sheet is not None]
     try:
         # The sheets' ids orient the data, and the data's ids then confirm the sheets' headers.
-        sheet_ids = _possible_ids([read_sheet(sheet) for sheet in given])
+        sheets = [read_sheet(sheet) for sheet in given]
+        sheet_ids = _possible_ids(sheets)
         requests = {
             name: ReadOptions(
                 choice("--samples-in", axes[name], AXES),
@@ -75,6 +74,8 @@ def read(
             for name in tables
         }
         studies = _read_tables(tables, requests)
+        if len(studies) > 1:
+            studies = {name: with_sheet_ids(study, sheets) for name, study in studies.items()}
         study = joined(studies) if isinstance(data, Mapping) else studies[""]
         study = join_sheets(study, [read_sheet(sheet, frozenset(study.samples)) for sheet in given])
     except MemoryError as error:
@@ -89,7 +90,7 @@ def _read_tables(
     tables: Mapping[str, object], requests: Mapping[str, ReadOptions]
 ) -> dict[str, Study]:
     """A table that does not show where its samples are is read again with the others' ids."""
-    studies, unclear = {}, []
+    studies, unclear = dict[str, Study](), list[str]()
     for name, table in tables.items():
         try:
             studies[name] = _read_table(table, requests[name], name)
@@ -105,12 +106,12 @@ def _read_tables(
 
 
 def _read_table(table: object, request: ReadOptions, name: str) -> Study:
+    missing = request.missing
     if isinstance(table, Study):  # Its codes were settled when it was read.
         request.refuse_layer("A Study")
-        study, missing = table, request.missing or ()
+        study, missing = table, missing or ()
     else:
         study = read_any(_path(table) if _is_path(table) else table, request)
-        missing = request.missing
     study = replace(study, kind=request.kind or study.kind)
     return without_codes(study, f"the table {name}" if name else "the table", missing)
 
@@ -120,7 +121,7 @@ def _possible_ids(sheets: list[Sheet]) -> tuple[frozenset[str], ...]:
     found = []
     for sheet in sheets:
         # Other columns may name features, such as the gene knocked out in each sample.
-        named = {t: c for t, c in sheet.columns.items() if plain(t) in _SAMPLE_ID_HEADERS}
+        named = {t: c for t, c in sheet.columns.items() if plain(t) in SAMPLE_ID_HEADERS}
         for title, column in (named or sheet.columns).items():
             ids = frozenset(column) - {""}
             if 2 * len(ids) > len(column) and not sheet.counts_rows(title):

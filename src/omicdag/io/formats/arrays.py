@@ -50,7 +50,8 @@ def read(data: Opened) -> Study:
 def owned(name: str, matrix: Any, *, copy: bool = True) -> Any:
     """A matrix as a study holds it. Without `copy`, it may be changed and kept."""
     is_sparse = hasattr(matrix, "toarray")
-    limits.check_shape(name, *matrix.shape, stored=matrix.nnz if is_sparse else None)
+    samples, features = matrix.shape
+    limits.check_shape(name, samples, features, matrix.nnz if is_sparse else None)
     if matrix.dtype.kind not in REAL + "b":
         raise InputError(
             f"There are {matrix.dtype} values in {name}. Convert them to real numbers."

@@ -15,6 +15,7 @@ from omicdag.io.formats import (
     long,
     maf,
     matrix,
+    one_sample,
     per_sample,
     tenx,
     wide,
@@ -32,7 +33,19 @@ class Format(Protocol):
 
 
 # Formats with no ordinary header come before those that look at it, and the plain table last.
-FORMATS: list[Format] = [tenx, annotated, arrays, geo, gct, per_sample, maf, long, wide, matrix]
+FORMATS: list[Format] = [
+    tenx,
+    annotated,
+    arrays,
+    geo,
+    gct,
+    one_sample,
+    maf,
+    per_sample,
+    long,
+    wide,
+    matrix,
+]
 
 
 def register_format(

@@ -155,7 +155,7 @@ def _real_lines(
             notes.append(f"Left out {counted(int(lines.sum()), 'line')} {reason}.")
     if (flagged | blank).all():
         raise InputError(f"No line of {data.name} has a sample and a feature, other than controls.")
-    return table[~(flagged | blank)]
+    return pd.DataFrame(table[~(flagged | blank)])
 
 
 def _fill(

@@ -1,7 +1,7 @@
 """Folders with one file of counts for each sample, as aligners and quantifiers leave them."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,57 +11,18 @@ from omicdag.arrays import Floats
 from omicdag.core import limits
 from omicdag.core.study import Study
 from omicdag.errors import InputError, counted, examples
+from omicdag.io.formats.one_sample import HTSEQ, TOOLS, Tool, tool_of
 from omicdag.io.opened import Opened, read_columns
 from omicdag.io.tables.assembly import assemble, distinct
 from omicdag.io.tables.cells import clean
 from omicdag.io.tables.frames import column_values, texts
 from omicdag.io.tables.identifiers import file_stems
 from omicdag.io.tables.measurements import Measurements
-from omicdag.io.tables.table import header_names, table_below
+from omicdag.io.tables.table import table_below
 from omicdag.io.tables.vocabulary import COUNTER, ID_HEADERS, plain
 
-_STRANDS = ("unstranded", "stranded_first", "stranded_second")
 # A stranded library has nearly all its reads on one strand, and an unstranded one about half.
 _STRANDED_SHARE = 0.8
-
-
-@dataclass(frozen=True)
-class Tool:
-    """How one tool names its files and columns.
-
-    Attributes:
-        ending: A pattern of what follows the sample's name in the name of a file.
-        ids: The title of the first column.
-        counts: The titles of the counts. Three are the choices of strand.
-        amounts: The titles of other quantities, which --layer can choose.
-    """
-
-    name: str
-    ending: str
-    ids: str
-    counts: tuple[str, ...]
-    amounts: tuple[str, ...] = ()
-
-
-# Where a folder holds several kinds for each sample, the first is taken.
-# fmt: off
-TOOLS = (
-    Tool("RSEM", r"genes\.results", "gene_id", ("expected_count",), ("TPM", "FPKM")),
-    Tool("RSEM", r"isoforms\.results", "transcript_id", ("expected_count",), ("TPM", "FPKM")),
-    Tool("salmon", r"quant\.genes\.sf", "Name", ("NumReads",), ("TPM",)),
-    Tool("salmon", r"quant\.sf", "Name", ("NumReads",), ("TPM",)),
-    Tool("kallisto", r"abundance\.tsv", "target_id", ("est_counts",), ("tpm",)),
-    Tool("GDC STAR", r"(rna_seq\.)?(augmented_)?star_gene_counts\.tsv", "gene_id", _STRANDS,
-         ("tpm_unstranded", "fpkm_unstranded", "fpkm_uq_unstranded")),
-    Tool("GDC STAR", r"star_gene_counts\.tsv", "gene", _STRANDS),
-    Tool("GDC miRNA", r"mirnas?\.quantification\.txt", "miRNA_ID", ("read_count",),
-         ("reads_per_million_miRNA_mapped",)),
-    Tool("STAR", r"ReadsPerGene\.out\.tab", "", _STRANDS),
-    Tool("HTSeq", r"htseq[._-]counts?", "", ("count",)),
-)
-# fmt: on
-_STAR, _HTSEQ = TOOLS[-2:]
-
 _EXTENSIONS = r"([._-](htseq|counts?)|\.(txt|tsv|csv|tab|out|sf|gz|bz2|xz))*$"
 _NOT_COUNTS = re.compile(
     r"readme|manifest|md5|.*\.(md|log|sh|r|py|json|pdf|html|bam|bai|h5|summary|parcel)$", re.I
@@ -69,17 +30,10 @@ _NOT_COUNTS = re.compile(
 
 
 def recognises(data: Opened) -> bool:
-    return data.kind == "folder" or (_tool(data) is not None and not _names_a_sample(data))
+    return data.kind == "folder"
 
 
 def read(data: Opened) -> Study:
-    if data.kind != "folder":
-        tool = _tool(data)
-        assert tool
-        raise InputError(
-            f"{data.name} holds {tool.name} counts of one sample. Give the folder that holds "
-            "every sample's file."
-        )
     data.used = files = _count_files(data)
     tool, quantities, first, labels = _sample(files[0], data)
     limits.check_shape(data.name, len(files), len(first))
@@ -99,8 +53,8 @@ def read(data: Opened) -> Study:
             )
         values[:, row] = counts.reindex(first.index).to_numpy().T
     chosen, reason = _strand(values) if len(quantities) > 1 else (0, "")
-    notes = [f"Took the column {quantities[chosen]}{reason}."] * (tool is not _HTSEQ)
-    if skipped := [_shown(path, data) for path in data.files if path not in set(files)]:
+    notes = [f"Took the column {quantities[chosen]}{reason}."] * (tool is not HTSEQ)
+    if skipped := [_shown(path, data) for path in sorted({*data.files} - {*files})]:
         notes.append(f"Skipped {counted(len(skipped), 'other file')}: {examples(skipped, 3)}.")
     return assemble(
         data.name,
@@ -115,27 +69,6 @@ def read(data: Opened) -> Study:
     )
 
 
-def _tool(data: Opened) -> Tool | None:
-    """The tool that wrote a file, going by its first lines."""
-    rows = [row for row in data.head[:6] if not row.is_comment]
-    for row in data.head[:3]:
-        titles = [plain(title) for title in header_names(row)]
-        for tool in TOOLS:
-            if tool.ids and plain(tool.ids) in titles[:2] and plain(tool.counts[0]) in titles:
-                return tool
-    if rows and clean(rows[0].cells[0]) == "N_unmapped" and len(rows[0].filled) == 4:
-        return _STAR
-    is_list = all(len(row.filled) == 2 and clean(row.cells[1]).isdecimal() for row in rows)
-    return _HTSEQ if rows and is_list else None
-
-
-def _names_a_sample(data: Opened) -> bool:
-    """A header such as 'gene, 1', or that of several samples' lines in one long table."""
-    if _tool(data) is _HTSEQ:
-        return plain(data.head[0].cells[0]) in ID_HEADERS
-    return any(plain(cell).startswith("sample") for cell in data.head[0].cells)
-
-
 def _count_files(data: Opened) -> list[Path]:
     """The files that are named as a tool names them, or else all that may hold counts."""
     files = [path for path in data.files if not _NOT_COUNTS.match(path.name)]
@@ -144,7 +77,7 @@ def _count_files(data: Opened) -> list[Path]:
         if named := [path for path in files if re.search(tool.ending + _EXTENSIONS, path.name)]:
             # Renamed files must not be lost among the logs.
             return named + [path for path in top if path not in named and _is_renamed(path, data)]
-    named = [path for path in files if re.search(_HTSEQ.ending + _EXTENSIONS, path.name)]
+    named = [path for path in files if re.search(HTSEQ.ending + _EXTENSIONS, path.name)]
     below = [path for path in files if path.parent.parent == data.path]
     if found := top or named or below:
         return found
@@ -156,7 +89,7 @@ def _is_renamed(path: Path, folder: Opened) -> bool:
         return False
     try:
         with Opened(path, folder.request) as file:
-            return _tool(file) not in (None, _HTSEQ)
+            return tool_of(file) not in (None, HTSEQ)
     except InputError:
         return False
 
@@ -164,7 +97,7 @@ def _is_renamed(path: Path, folder: Opened) -> bool:
 def _sample(path: Path, folder: Opened) -> tuple[Tool, tuple[str, ...], pd.DataFrame, list[str]]:
     """A file's tool, the quantities that may be wanted, their values by id, and the ids' labels."""
     with Opened(path, replace(folder.request, layer=None)) as file:
-        tool = _tool(file) or _HTSEQ
+        tool = tool_of(file) or HTSEQ
         quantities = tool.counts
         if folder.request.layer:
             quantities = (folder.request.layer_among([*tool.counts, *tool.amounts], folder.name),)
@@ -209,7 +142,7 @@ def _is_number(cells: list[str]) -> bool:
 
 
 def _not_counts(name: str, tool: Tool) -> InputError:
-    if tool is not _HTSEQ:
+    if tool is not HTSEQ:
         return InputError(f"{name} lacks some of its {tool.name} counts. Export it again.")
     tools = examples(dict.fromkeys(tool.name.split()[0] for tool in TOOLS[:-1]))
     return InputError(

@@ -10,9 +10,10 @@ from omicdag.core.study import Study
 from omicdag.errors import InputError, counted, examples
 from omicdag.io.sheets import barcodes
 from omicdag.io.sheets.sheet import Sheet
-from omicdag.io.tables.assembly import sheet_frame, unnamed_samples
-from omicdag.io.tables.cells import as_text, find_column
-from omicdag.io.tables.vocabulary import ID_HEADERS, SAMPLE_HEADERS, plain
+from omicdag.io.tables.assembly import distinct, sheet_frame, unnamed_samples
+from omicdag.io.tables.cells import find_column
+from omicdag.io.tables.frames import texts
+from omicdag.io.tables.vocabulary import ID_HEADERS, SAMPLE_HEADERS, SAMPLE_ID_HEADERS, plain
 
 # Other names for a sample that a format supplies: GEO's title, and the file it was counted from.
 _ALIASES = ("title", "file")
@@ -36,6 +37,24 @@ def join_sheets(study: Study, sheets: list[Sheet]) -> Study:
         best = max(range(len(waiting)), key=lambda at: links[at].matched)
         study = _join(study, waiting.pop(best), links[best])
     return _with_sample_types(study)
+
+
+def with_sheet_ids(study: Study, sheets: list[Sheet]) -> Study:
+    """Samples that bear their files' names, renamed as a sheet of files and samples says.
+
+    GDC names every file by a random code, so only its sample sheet lets two tables meet.
+    """
+    for sheet in sheets if "file" in study.sheet else []:
+        link = _best_link(study, sheet)
+        titles = [t for t in sheet.columns if plain(t) in SAMPLE_ID_HEADERS and t != link.column]
+        if titles and link.matched == len(study.samples):
+            name_of = dict(zip(sheet.columns[link.column], sheet.columns[titles[0]], strict=True))
+            names = distinct([name_of.get(key, "") for key in link.keys])
+            if all(names):
+                note = f"Named the samples by the column {titles[0]!r} of {sheet.name}."
+                renamed = study.sheet.set_axis(names)
+                return replace(study, samples=names, sheet=renamed, notes=(*study.notes, note))
+    return study
 
 
 def _with_sample_types(study: Study) -> Study:
@@ -71,7 +90,7 @@ def _best_link(study: Study, sheet: Sheet) -> _Link:
         shared = find_column(own, sheet.columns)
         is_key = plain(own) in SAMPLE_HEADERS or plain(own).endswith("id")
         if own in _ALIASES or (shared and is_key):
-            keys = [as_text(cell) for cell in study.sheet[own]]
+            keys = texts(study.sheet[own]).tolist()
             columns = [shared] if shared and own not in _ALIASES else list(sheet.columns)
             links += [link(keys, column) for column in columns]
             if own == "file":
@@ -84,12 +103,14 @@ def _best_link(study: Study, sheet: Sheet) -> _Link:
 
 def _barcode_link(study: Study, sheet: Sheet) -> _Link | None:
     """TCGA barcodes meet at the level of the sample if both sides name it, else of the patient."""
-    links, own = [], barcodes.level(study.samples)
+    links = []
+    # Samples that are named after their files may have got barcodes from another sheet.
+    own = [list(study.samples), *(texts(column).tolist() for _, column in study.sheet.items())]
+    samples = max(own, key=lambda ids: barcodes.level(ids) or 0)
     for title, column in sheet.columns.items():
-        if own and (level := barcodes.level(column)):
-            length = min(own, level)
-            keys = [barcodes.cut(sample, length) for sample in study.samples]
-            ids = set(_barcodes(column, length))
+        if length := min(barcodes.level(samples) or 0, barcodes.level(column) or 0):
+            keys = [barcodes.cut(sample, length) for sample in samples]
+            ids = set(_barcodes(column, length)) - {""}
             links.append(_Link(keys, title, sum(key in ids for key in keys), length))
     return max(links, key=lambda k: (k.matched and k.barcode_length, k.matched), default=None)
 
@@ -109,7 +130,7 @@ def _join(study: Study, sheet: Sheet, link: _Link) -> Study:
         id_column = ""
     else:
         raise _nothing_matches(study, sheet)
-    columns = {title: [as_text(cell) for cell in study.sheet[title]] for title in study.sheet}
+    columns = {title: texts(study.sheet[title]).tolist() for title in study.sheet}
     titles = [title for title in sheet.columns if title not in ("", id_column)]
     if replaced := [title for title in titles if title in columns]:
         notes.append(f"Columns of {sheet.name} replaced earlier ones: {examples(replaced)}.")

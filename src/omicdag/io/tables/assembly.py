@@ -38,11 +38,11 @@ def assemble(
     """A study that owns `measured`. `described` gives the format and the orientation."""
     values = measured.values
     stored = values if isinstance(values, np.ndarray) else values.data
-    limits.check_shape(name, *values.shape, stored=None if stored is values else len(stored))
+    limits.check_shape(name, len(samples), len(features), None if stored is values else len(stored))
     _check_ids(name, samples, features)
     shape = f"{counted(len(samples), 'sample')} × {counted(len(features), 'feature')}"
     said = [f"Read {shape} from {name}: {described}.", *notes, *measured.notes]
-    if infinite := np.count_nonzero(np.isinf(stored)):
+    if infinite := int(np.count_nonzero(np.isinf(stored))):
         stored[np.isinf(stored)] = np.nan
         said.append(f"Took {counted(infinite, 'infinite value')} as missing.")
     if stored.size == len(samples) * len(features) and np.isnan(stored).all():

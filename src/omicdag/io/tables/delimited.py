@@ -6,6 +6,7 @@ import re
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from itertools import chain, dropwhile
+from operator import methodcaller
 from pathlib import Path
 
 from omicdag.core import limits
@@ -52,7 +53,7 @@ def _survey(path: Path) -> tuple[int, bytes]:
             limits.check(path.name, lines, limits.MAX_LINES, "lines")
             limits.check(path.name, unbroken, limits.MAX_LINE_BYTES, "bytes in a line")
             if not evidence and not chunk.isascii():
-                evidence = b"".join(dropwhile(bytes.isascii, chunk.splitlines(keepends=True)))
+                evidence = b"".join(dropwhile(methodcaller("isascii"), chunk.splitlines(True)))
     return lines, evidence
 
 

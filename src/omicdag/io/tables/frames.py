@@ -52,7 +52,7 @@ def texts(column: "pd.Series[Any]") -> Array:
 
 def column_values(name: str, column: "pd.Series[Any]", title: str, position: int) -> Measurements:
     """A column whose index holds its lines, as the values of one feature."""
-    parser, words = cells.CellParser(), []
+    parser, words = cells.CellParser(), list[str]()
     if column.dtype.kind in REAL:
         numbers, marks = column.to_numpy(float, True, np.nan), np.zeros(len(column), np.uint8)
     else:

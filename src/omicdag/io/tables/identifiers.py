@@ -26,20 +26,33 @@ def feature_ids(layout: Layout) -> tuple[list[int], list[str]]:
     usual = layout.id_columns or [first] * _holds_whole_ids(layout, first)
     leading = layout.columns[:ID_COLUMNS]
     later = [at for at in leading if layout.titles[at] in vocabulary.ID_HEADERS]
-    chromosomes = [at for at in leading if _holds_chromosomes(layout, at)]
-    if chromosomes:  # A BED file's names follow the positions, under any title.
+    placing, locus = place_columns(layout), _locus_columns(layout)
+    if locus:  # A BED file's names follow the positions, under any title.
         later += [at for at in leading if layout.is_text[at]]
-    candidates = [
-        at for at in usual + later if at not in chromosomes and not _counts_rows(layout, at)
-    ]
+    candidates = [at for at in usual + later if at not in placing]
     # A column such as the biotype may stand before the ids.
     varied = [at for at in candidates if _is_varied(grid.text(at))]
-    positions = [at for at in leading if _POSITION.fullmatch(layout.titles[at])][:2]
-    if chromosomes and positions and not varied:
-        places = zip(*map(grid.text, chromosomes[:1] + positions), strict=True)
-        return chromosomes[:1] + positions, [f"{name}:{'-'.join(at)}" for name, *at in places]
-    found = (varied or candidates or [at for at in usual if at not in chromosomes])[:1]
+    if len(locus) > 1 and not varied:
+        places = zip(*map(grid.text, locus), strict=True)
+        return locus, [f"{chromosome}:{'-'.join(span)}" for chromosome, *span in places]
+    # With nothing else to go by, the rows' numbers at least lead back to the file.
+    found = (varied or candidates or [at for at in usual if at not in locus])[:1]
     return found, grid.text(found[0]) if found else []
+
+
+def place_columns(layout: Layout) -> list[int]:
+    """The columns that say where a feature lies, in the table or in the genome."""
+    first = layout.columns[0]
+    is_counter = first in layout.id_columns and _counts_rows(layout, first)
+    return [first] * is_counter + _locus_columns(layout)
+
+
+def _locus_columns(layout: Layout) -> list[int]:
+    """The column of chromosomes, if there is one, and those of the start and end."""
+    leading = layout.columns[:ID_COLUMNS]
+    chromosomes = [at for at in leading if _holds_chromosomes(layout, at)][:1]
+    positions = [at for at in leading if _POSITION.fullmatch(layout.titles[at])][:2]
+    return chromosomes + positions if chromosomes else []
 
 
 def feature_labels(grid: Grid, annotations: Sequence[int], rows: Sequence[int]) -> list[str]:

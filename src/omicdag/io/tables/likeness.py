@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Bools, Floats
+from omicdag.arrays import Bools, Floats, Ints
 from omicdag.io.tables.layout import Layout
 from omicdag.io.tables.measurements import is_measured
 
@@ -27,11 +27,11 @@ class Likeness:
     def unlike(self, columns: Sequence[int], samples: Sequence[int]) -> Bools:
         """Which columns differ from the samples by more than depth or biology would explain."""
         values, usual = self._values(columns), self._values(_some(samples))
-        pooled = np.sort(usual[~np.isnan(usual)])
+        pooled = _typical_values(usual)
         if len(values) < _FEWEST_ROWS or not len(pooled):
             return np.zeros(len(columns), bool)
         if not is_measured(usual, ~np.isnan(usual)):
-            return np.asarray((~np.isin(values, pooled) & ~np.isnan(values)).mean(axis=0) > 0.5)
+            return np.asarray((~np.isin(values, usual) & ~np.isnan(values)).mean(axis=0) > 0.5)
         other_type = _is_whole(values) != (_is_whole(usual).mean() > 0.5)
         other_type &= _is_whole(usual).std() == 0
         ranks = pd.DataFrame(np.hstack([values, usual])).rank(pct=True)
@@ -68,13 +68,21 @@ class Likeness:
         return np.where(np.isinf(values), np.nan, values)
 
     @cached_property
-    def _rows(self) -> range:
+    def _rows(self) -> Ints:
         count = len(self.grid.numbers)
-        return range(0, count, count // _MOST_ROWS + 1)
+        return np.arange(0, count, count // _MOST_ROWS + 1)
 
 
 def _some(columns: Sequence[int]) -> Sequence[int]:
     return columns[:: len(columns) // _MOST_COLUMNS + 1]
+
+
+def _typical_values(columns: Floats) -> Floats:
+    """The sorted values of the two thirds of the columns that are most alike."""
+    quartiles = pd.DataFrame(columns).quantile([0.25, 0.5, 0.75])
+    oddness = quartiles.sub(quartiles.median(axis=1), axis=0).abs().sum(skipna=False).to_numpy()
+    values = columns[:, np.argsort(oddness, kind="stable")[: len(oddness) - len(oddness) // 3]]
+    return np.sort(values[~np.isnan(values)])
 
 
 def _is_whole(values: Floats) -> Bools:

@@ -6,7 +6,7 @@ from omicdag.errors import InputError, examples
 from omicdag.io.options import Axis, ReadOptions
 from omicdag.io.tables import vocabulary
 
-_SYMBOL = re.compile(r"[A-Z][A-Za-z0-9]{1,11}(-\w+)?")
+_SYMBOL = re.compile(r"[A-Z][A-Za-z0-9]{2,11}(-\w+)?")
 
 
 class UnclearAxisError(InputError):
@@ -57,12 +57,13 @@ def _corner_vote(titles: list[str]) -> list[tuple[Axis, str]]:
 def _genes_by_series(row_ids: list[str], header: list[str]) -> bool:
     """Whether the rows could be gene symbols, and the columns are numbered as samples are."""
 
-    def variety(ids: list[str]) -> float:
-        return len({re.sub(r"\d+", "", id_) for id_ in ids}) / len(ids)
+    def stems(ids: list[str]) -> set[str]:
+        return {re.sub(r"\d+", "", id_) for id_ in ids}
 
-    symbols = sum(bool(_SYMBOL.fullmatch(id_)) for id_ in row_ids) > len(row_ids) / 2
-    is_series = len(header) > 3 and variety(header) <= 0.25 and _sample_likeness(header) >= 0
-    return symbols and is_series and len(row_ids) > 3 and variety(row_ids) > 0.5
+    symbols = [id_ for id_ in row_ids if _SYMBOL.fullmatch(id_)]
+    is_series = 4 * len(stems(header)) <= len(header) and _sample_likeness(header) >= 0
+    # Samples too come in a few groups, as WT1, HET1 and KO1 do.
+    return is_series and 2 * len(symbols) > len(row_ids) and len(stems(symbols)) > 3
 
 
 def _pattern_vote(header: list[str], row_ids: list[str]) -> list[tuple[Axis, str]]:

@@ -68,8 +68,8 @@ def _patterns(names: Mapping[int, str]) -> Iterator[Groups]:
                 parts = name[: gap.start()], name[gap.end() :]
                 columns[parts[from_end]][parts[not from_end]] = at
         samples: dict[tuple[str, ...], list[str]] = defaultdict(list)
-        for sample, quantities in columns.items():
-            samples[tuple(sorted(quantities))].append(sample)
+        for sample, own in columns.items():
+            samples[tuple(sorted(own))].append(sample)
         for quantities in sorted(samples, key=len):
             count = len(samples[quantities])
             if min(count, len(quantities)) > 1 and 2 * count * len(quantities) > len(names):

@@ -10,6 +10,7 @@ from collections import Counter
 from omicdag.errors import examples
 from omicdag.io.options import ReadOptions
 from omicdag.io.tables import vocabulary
+from omicdag.io.tables.identifiers import place_columns
 from omicdag.io.tables.layout import Layout
 from omicdag.io.tables.likeness import Likeness
 from omicdag.io.tables.quantities import one_quantity
@@ -52,10 +53,13 @@ def _annotations(layout: Layout, columns: list[int], request: ReadOptions) -> li
     numeric = (layout.number_counts[columns] > 2 * layout.word_counts[columns]).any()
     numeric = numeric and request.kind != "discrete"
 
+    placing = place_columns(layout)
+
     def is_annotation(at: int) -> bool:
         # A sample with many cells such as <LOD is still a sample, and gets a message.
         is_prose = layout.word_counts[at] > 10 * layout.number_counts[at]
-        return layout.titles[at] in vocabulary.ANNOTATION_HEADERS or bool(numeric and is_prose)
+        is_settled = layout.titles[at] in vocabulary.ANNOTATION_HEADERS or at in placing
+        return is_settled or bool(numeric and is_prose)
 
     return list(filter(is_annotation, columns))
 
@@ -78,7 +82,7 @@ def _without_strays(names: dict[int, str], listed: set[int], likeness: Likeness)
         return names
     # Where the headers say little, the later columns are the samples: annotations come first.
     is_clear = len(listed) > 1 or 3 * len(sure) >= len(names)
-    usual = sure if is_clear and sure else list(names)[len(names) // 2 :]
+    usual = sure if is_clear and sure else list(names)[len(names) // 3 :]
     unlike = dict(zip(doubtful, likeness.unlike(doubtful, usual), strict=True))
     alike_forms = {form[at] for at in names if not unlike.get(at)}
     strays = {at for at in doubtful if form[at] not in alike_forms}

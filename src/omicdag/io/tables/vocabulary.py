@@ -17,6 +17,7 @@ SAMPLE_HEADERS = _headers(
     "sample patient subject donor individual participant specimen cell barcode run library "
     "animal mouse cellline obs"
 )
+SAMPLE_ID_HEADERS = ("sample", "sampleid")
 FEATURE_HEADERS = _headers(
     "gene feature probe probeset transcript tx protein peptide metabolite compound lipid analyte "
     "mirna otu asv taxon snp cpg locus locustag orf symbol genesymbol hugosymbol hgncsymbol "
