@@ -1,7 +1,6 @@
 """What `consensus` and `anneal` share: their needs, their search and their outcome."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import ClassVar
 
 from omicdag.arrays import Floats, Ints
@@ -43,7 +42,7 @@ class OrderBased(Method):
         assert isinstance(start, SearchState | None)
         search = OrderSearch(score, rules, most, penalty, entries, problem.rng, start)
         if problem.purpose == "subsample":
-            search.state = replace(search.state, prior=search.state.prior.for_subsample())
+            search.as_subsample()
         return search
 
     def outcome_parents(self, problem: Problem) -> tuple[Ints, Floats]:

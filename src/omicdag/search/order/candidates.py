@@ -1,6 +1,6 @@
 """Each node's candidate parents. Lists are not symmetric, so a hub's children are unlimited."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -15,7 +15,7 @@ from omicdag.search.order.prior import EdgePrior
 from omicdag.search.shortlist import NODES_PER_BLOCK, shortlist
 
 MOST_CANDIDATES = 16
-SHORTLIST = 16
+SHORTLIST = PROMISING = 16
 LIKELY = 0.1
 # Merits are in log-score units. A list takes all that are above the floor, and some to spare.
 FLOOR, SPARE = -3.0, 5
@@ -36,28 +36,51 @@ class Belief:
         return cls(parents, parents, (parents != NONE) * 1.0)
 
 
+@dataclass(frozen=True, eq=False)
+class Shortlists:
+    """For each node, the features that are worth trying. Finding them takes a look at every pair.
+
+    Attributes:
+        similar: Those most associated with it.
+        promising: Those that best explained what its parents left, when last asked.
+    """
+
+    similar: Ints
+    promising: Ints
+
+
 class CandidateChooser:
     """Chooses lists whose tables have about `entries` entries in all.
 
-    `similar` lists the features most associated with each node, and is found here if not known.
+    Attributes:
+        looks_afresh: Whether each choice looks at every pair again. A subsample need not: it has
+            nearly the same promising features as the whole study.
     """
 
     def __init__(
-        self, score: LocalScore, rules: Rules, most_parents: int, entries: int, similar: Ints | None
+        self,
+        score: LocalScore,
+        rules: Rules,
+        most_parents: int,
+        entries: int,
+        known: Shortlists | None,
     ) -> None:
         self._score, self._rules, self._most, self._entries = score, rules, most_parents, entries
         self._nodes = np.arange(rules.outcome)
         self._required = rules.required_parents[:-1]
-        if similar is None:
+        if known is None:
             similar = shortlist(score, rules, self._nodes, no_parents(rules.outcome), SHORTLIST)
-        self.similar = similar
+            known = Shortlists(similar, no_parents(rules.outcome))
+        self.shortlists, self.looks_afresh = known, True
 
     def first_belief(self, prior: EdgePrior) -> Belief:
         """Forward selection among the features most like each node, whatever the cycles."""
         parents = keep(self._required, self._required != NONE)
         for _ in range(min(3, self._most - parents.shape[1])):
-            options = self._options(parents, self.similar, prior.classes.favoured)
-            merit = self._gains(parents, options)[0] + prior.of(options)
+            options = self._options(
+                self._nodes, parents, self.shortlists.similar, prior.classes.favoured
+            )
+            merit = self._gains(parents, options) + prior.of(options)
             best = best_first(options, np.where(merit > 0, merit, -np.inf), 1)
             joined = np.hstack([parents, best])
             parents = keep(joined, joined != NONE)
@@ -70,35 +93,48 @@ class CandidateChooser:
         Where not all fit, chance chooses, so that each round can make different moves.
         """
         parents = belief.parents
+        if self.looks_afresh:
+            promising = shortlist(self._score, self._rules, self._nodes, parents, PROMISING)
+            self.shortlists = replace(self.shortlists, promising=promising)
         likely = np.where(belief.probabilities > LIKELY, belief.candidates, NONE)
         children = _some_children(likely, rng)
-        relatives = follow(np.hstack([parents[:, :NEAR], children[:, :NEAR]]), parents[:, :NEAR])
-        offers = [
-            (self._required, np.full(self._required.shape, REQUIRED)),
-            (parents, np.full(parents.shape, PARENT)),
-            (likely, LIKELY_PARENT * belief.probabilities),
-            (children, rng.gumbel(CHILD, 2, children.shape)),
-            self._newcomers(parents, prior),
-            (relatives, FLOOR - 3 * rng.random(relatives.shape)),
-        ]
-        features, merits = (np.hstack(part) for part in zip(*offers, strict=True))
-        merits[~self._rules.allows(features, self._nodes[:, None])] = -np.inf
-        ranked, merit = _best_distinct(features, merits, MOST_CANDIDATES)
+
+        def of_block(task: tuple[slice, np.random.Generator]) -> tuple[Ints, Floats]:
+            rows, stream = task
+            near = np.hstack([parents[rows, :NEAR], children[rows, :NEAR]])
+            relatives = follow(near, parents[:, :NEAR])
+            relatives = keep(relatives, relatives != NONE)
+            offers = [
+                (self._required[rows], np.full(self._required[rows].shape, REQUIRED)),
+                (parents[rows], np.full(parents[rows].shape, PARENT)),
+                (likely[rows], LIKELY_PARENT * belief.probabilities[rows]),
+                (children[rows], stream.gumbel(CHILD, 2, children[rows].shape)),
+                self._newcomers(rows, parents, prior),
+                (relatives, FLOOR - 3 * stream.random(relatives.shape)),
+            ]
+            features, merits = (np.hstack(part) for part in zip(*offers, strict=True))
+            merits[~self._rules.allows(features, self._nodes[rows, None])] = -np.inf
+            return _best_distinct(features, merits, MOST_CANDIDATES)
+
+        pieces = blocks(len(parents), NODES_PER_BLOCK)
+        found = map_blocks(of_block, zip(pieces, rng.spawn(len(pieces)), strict=True))
+        ranked, merit = (np.vstack(part) for part in zip(*found, strict=True))
         return keep(ranked, np.arange(MOST_CANDIDATES) < self._widths(ranked, merit)[:, None])
 
-    def _newcomers(self, parents: Ints, prior: EdgePrior) -> tuple[Ints, Floats]:
+    def _newcomers(self, rows: slice, parents: Ints, prior: EdgePrior) -> tuple[Ints, Floats]:
         """Features to add to the parents or to swap for one, with the gain from that."""
-        leading = parents[:, :4]
+        nodes, leading, similar = self._nodes[rows], parents[rows, :4], self.shortlists.similar
         options = self._options(
-            parents,
-            shortlist(self._score, self._rules, self._nodes, parents, SHORTLIST),
-            self.similar,
-            prior.classes.favoured,
-            follow(leading, self.similar[:, :6]),
-            follow(leading, leading),
+            nodes,
+            parents[rows],
+            self.shortlists.promising[rows],
+            similar[rows],
+            prior.classes.favoured[rows],
+            follow(leading, similar[:, :6]),
+            follow(leading, parents[:, :4]),
         )
-        added, swapped = self._gains(parents, options)
-        return options, np.maximum(added, swapped - prior.usual) + prior.of(options)
+        added, swapped = self._score.gains(nodes, parents[rows], options)
+        return options, np.maximum(added, swapped - prior.usual) + prior.of(options, nodes)
 
     def _widths(self, ranked: Ints, merit: Floats) -> Ints:
         widths, cap = (
@@ -109,20 +145,20 @@ class CandidateChooser:
             cap -= 1
         return np.asarray(np.maximum(np.minimum(widths, cap), sizes(self._required)))
 
-    def _options(self, parents: Ints, *lists: Ints) -> Ints:
+    def _options(self, nodes: Ints, parents: Ints, *lists: Ints) -> Ints:
         """The distinct allowed features in the lists that are not parents already."""
         # Doubling marks the parents, which then sort just before any copy of themselves.
         marked = np.sort(np.hstack([2 * parents, 2 * np.hstack(lists) + 1]), axis=1)
         options = marked >> 1
         fresh = (marked & 1 == 1) & (np.diff(options, axis=1, prepend=NONE) != 0)
-        return keep(options, fresh & self._rules.allows(options, self._nodes[:, None]))
+        return keep(options, fresh & self._rules.allows(options, nodes[:, None]))
 
     def _gains(self, parents: Ints, options: Ints) -> Floats:
         pieces = map_blocks(
-            lambda rows: self._score.gains(self._nodes[rows], parents[rows], options[rows]),
+            lambda rows: self._score.gains(self._nodes[rows], parents[rows], options[rows])[0],
             blocks(len(parents), NODES_PER_BLOCK),
         )
-        return np.concatenate(pieces, axis=1)
+        return np.concatenate(pieces)
 
 
 def _some_children(parents: Ints, rng: np.random.Generator) -> Ints:

@@ -12,6 +12,7 @@ from omicdag.runtime.compiled import helper, kernel
 from omicdag.runtime.threads import blocks, stop_if_cancelled
 from omicdag.search.order.tables import Tables
 
+FEW_NEIGHBOURS = 128
 MOVES_PER_CALL = 100_000  # Ctrl-C waits for a kernel to end.
 
 
@@ -31,11 +32,11 @@ class OrderChain:
         self._bits = 1 << np.arange(candidates.shape[1])
         earlier = (candidates != NONE) & (positions[candidates] < positions[:, None])
         # Where in the tables each node's entry for its earlier candidates lies.
-        self._entry = tables.first[:-1] + earlier @ self._bits
+        self._entry = tables.first + earlier @ self._bits
         self._stretch = _stretches(positions, np.where(sinks, FREE, tier))
         is_settled = self._stretch[candidates, 1] <= self._stretch[:, :1]
         self._starts, self._links = _link(np.where(sinks[:, None] | is_settled, NONE, candidates))
-        self._base = tables.first[:-1] + (earlier & is_settled) @ self._bits
+        self._base = tables.first + (earlier & is_settled) @ self._bits
 
     def sweep(self, temperatures: Floats) -> None:
         """Move every node once at each temperature."""
@@ -48,14 +49,14 @@ class OrderChain:
 
     def probabilities(self) -> Floats:
         """From summed tables, the chance that each candidate is a parent, given the order."""
-        first, entries = self.tables.first[:-1, None], self.tables.entries
+        first, entries = self.tables.first[:, None], self.tables.entries
         without = first + ((self._entry[:, None] - first) & ~self._bits)
         loss = np.minimum(entries[without] - entries[self._entry, None], 0)
         return np.asarray(-np.expm1(loss, dtype=np.float64))
 
     def best_parents(self) -> Ints:
         """From tables of maxima, the best DAG that the order admits."""
-        first, entries = self.tables.first[:-1], self.tables.entries
+        first, entries = self.tables.first, self.tables.entries
         mask = self._entry - first
         for bit in self._bits[::-1]:
             spare = entries[first + (mask & ~bit)] >= entries[self._entry]
@@ -86,19 +87,21 @@ def _link(candidates: Ints) -> tuple[Ints, Array]:
 
 
 @helper
-def _sort(keys: Floats, items: Ints, count: int) -> None:
-    """Shell sort, which for the usual dozen neighbours is insertion sort."""
-    gap = 1
-    while gap * 12 < count:
-        gap = 3 * gap + 1
-    while gap > 0:
-        for i in range(gap, count):
-            key, item, j = keys[i], items[i], i
-            while j >= gap and keys[j - gap] > key:
-                keys[j], items[j] = keys[j - gap], items[j - gap]
-                j -= gap
-            keys[j], items[j] = key, item
-        gap //= 3
+def _sort(keys: Floats, count: int, first: int, ordered: Floats, items: Ints) -> None:
+    """Put the keys in order, and beside each its place among them plus `first`."""
+    if count > FEW_NEIGHBOURS:
+        for rank, i in enumerate(np.argsort(keys[:count])):
+            ordered[rank], items[rank] = keys[i], first + i
+        return
+    for i in range(count):
+        items[i] = NONE
+    for i in range(count):  # Counting has no branch to mispredict, and it vectorises.
+        key, rank = keys[i], 0
+        for j in range((count + 7) & -8):
+            rank += keys[j] < key
+        while items[rank] != NONE:
+            rank += 1
+        ordered[rank], items[rank] = key, first + i
 
 
 @kernel
@@ -119,15 +122,17 @@ def _sweep(
     """
     nodes = len(positions)
     edges, weights, passed = np.empty(nodes + 1), np.empty(nodes + 1), np.empty(nodes, np.int64)
+    keys = np.empty(nodes + 8)
     for sweep in range(len(inverse_temperatures)):
         for v in range(nodes):
             count = starts[v + 1] - starts[v]
             if positions[v] == 1:
                 continue
             for i in range(count):
-                passed[i] = starts[v] + i
-                edges[i] = positions[links[passed[i], 0]]
-            _sort(edges, passed, count)
+                keys[i] = positions[links[starts[v] + i, 0]]
+            for i in range(8):
+                keys[count + i] = 2.0
+            _sort(keys, count, starts[v], edges, passed)
             edges[count], floor = 1.0, stretch[v, 0]
             for i in range(count + 1):
                 edges[i] = min(max(edges[i], floor), stretch[v, 1])

@@ -1,6 +1,7 @@
 """The prior on graphs: a log odds for each arc, estimated from the graph so far."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -54,7 +55,7 @@ class EdgePrior:
             odds += np.clip(RELIEF_SLOPE * (-odds - FREE_OF_RELIEF), 0, MOST_RELIEF)
         return np.where(sources == NONE, 0.0, odds)
 
-    @property
+    @cached_property
     def usual(self) -> float:
         """The log odds of a typical arc."""
         rate = np.average(self.rates, weights=self.classes.pairs + 1e-9)

@@ -11,7 +11,7 @@ from omicdag.core.dag import depths, inherited
 from omicdag.core.nodes import FREE
 from omicdag.core.parents import no_parents, to_arcs
 from omicdag.families.local import LocalScore
-from omicdag.search.order.candidates import Belief, CandidateChooser
+from omicdag.search.order.candidates import Belief, CandidateChooser, Shortlists
 from omicdag.search.order.chain import OrderChain
 from omicdag.search.order.prior import EdgePrior
 from omicdag.search.order.stepwise import regrown
@@ -25,7 +25,7 @@ class SearchState:
     belief: Belief
     positions: Floats
     prior: EdgePrior
-    similar: Ints | None
+    shortlists: Shortlists | None
 
     @property
     def parents(self) -> Ints:
@@ -36,7 +36,7 @@ class SearchState:
         return float(self.prior.of(self.parents).sum())
 
     def for_new_values(self) -> Self:
-        return replace(self, similar=None)
+        return replace(self, shortlists=None)
 
     def without_edges(self) -> Self:
         return replace(self, belief=Belief.certain(no_parents(len(self.positions))))
@@ -62,15 +62,20 @@ class OrderSearch:
         start: SearchState | None = None,
     ) -> None:
         self._score, self._rules, self._most, self._rng = score, rules, most_parents, rng
-        similar = start.similar if start else None
-        self._chooser = CandidateChooser(score, rules, most_parents, entries, similar)
+        known = start.shortlists if start else None
+        self._chooser = CandidateChooser(score, rules, most_parents, entries, known)
         self.continues = start is not None
         self.had_hubs = start is not None and start.prior.has_hubs
         self.state = start or self._first_state(EdgePrior.initial(rules, penalty))
 
+    def as_subsample(self) -> None:
+        """Go on from the search of a whole study, of which these data are most."""
+        self._chooser.looks_afresh = not self._chooser.shortlists.promising.size
+        self.state = replace(self.state, prior=self.state.prior.for_subsample())
+
     def start_afresh(self) -> None:
         """Forget the graph and the order, but not how common edges are."""
-        self.state = self._first_state(self.state.prior)
+        self.state, self._chooser.looks_afresh = self._first_state(self.state.prior), True
 
     def _first_state(self, prior: EdgePrior) -> SearchState:
         nodes = self._rules.outcome
@@ -98,7 +103,7 @@ class OrderSearch:
     def conclude(self, positions: Floats, belief: Belief) -> None:
         """End a round in this order, with this belief."""
         prior = self.state.prior.updated(belief.candidates, belief.probabilities)
-        self.state = SearchState(belief, _spread(positions), prior, self._chooser.similar)
+        self.state = SearchState(belief, _spread(positions), prior, self._chooser.shortlists)
 
     def hold(self, parents: Ints) -> None:
         """Go on from this DAG, in an order that admits it."""

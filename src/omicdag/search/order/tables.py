@@ -14,6 +14,7 @@ from omicdag.runtime.threads import blocks, map_blocks
 IMPOSSIBLE = -1e9  # Finite, so that differences between entries are numbers.
 NEGLIGIBLE = 14.0  # A family this far behind one of its subsets adds nothing to any sum.
 SLACK = 6.0  # See `LocalScore.families`.
+BAND = 600.0  # The range of log weights that a float can hold.
 ENTRIES_PER_BLOCK = 1 << 16
 
 
@@ -41,14 +42,18 @@ def build_tables(
         summed: Whether an entry is the sum of its families' weights, or the largest.
     """
     widths = sizes(candidates)
-    first = np.cumsum([0, *(1 << widths)])
-    entries = np.empty(first[-1], np.float32)
+    order, first = np.argsort(widths, kind="stable"), np.empty(len(widths), np.int64)
+    first[order] = np.cumsum(1 << widths[order]) - (1 << widths[order])  # A block's are adjacent.
+    entries = np.empty((1 << widths).sum(), np.float32)
     needed = required @ (1 << np.arange(candidates.shape[1]))
 
     def fill(nodes: Ints) -> None:
         slack = np.inf if needed[nodes].any() else SLACK
         scores = score.families(nodes, candidates[nodes, : widths[nodes[0]]], most, slack)
-        _fold(scores, log_odds[nodes], needed[nodes], summed, first[nodes], entries)
+        tables = entries[first[nodes[0]] :][: scores.size].reshape(scores.shape)
+        sums = _fold(scores, log_odds[nodes], needed[nodes], summed, tables)
+        if summed:
+            tables += np.log(sums, out=sums)  # NumPy's logarithm is several times a kernel's speed.
 
     groups = [(np.flatnonzero(widths == width), width) for width in np.unique(widths)[::-1]]
     map_blocks(
@@ -83,13 +88,12 @@ def _over_subsets(table: Floats, summed: bool) -> None:
 
 
 @kernel
-def _fold(
-    scores: Floats, log_odds: Floats, needed: Ints, summed: bool, first: Ints, entries: Singles
-) -> None:
-    size = scores.shape[1]
+def _fold(scores: Floats, log_odds: Floats, needed: Ints, summed: bool, tables: Singles) -> Floats:
+    """Fill `tables` with each set's best score or, if `summed`, with the scale of the sum returned."""
+    size, sums = scores.shape[1], np.ones(scores.shape if summed else (0, 0))
     best, weights = np.empty(size), np.empty(size)
     for node in range(len(scores)):
-        score, out = scores[node], entries[first[node] : first[node] + size]
+        score, out = scores[node], tables[node]
         weights[0], half, slot = 0.0, 1, 0
         while half < size:
             with_slot, odds = weights[half:], log_odds[node, slot]
@@ -111,8 +115,9 @@ def _fold(
             _over_subsets(weights, summed)
             below = -np.inf
             for s in range(size):
-                if best[s] <= ceiling - 600:
+                if best[s] <= ceiling - BAND:
                     below = max(below, best[s])
                 elif best[s] <= ceiling:
-                    out[s] = math.log(weights[s]) + (ceiling - top)
+                    sums[node, s], out[s] = weights[s], ceiling - top
             ceiling = below
+    return sums
