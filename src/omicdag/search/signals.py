@@ -61,11 +61,10 @@ def factor_names(count: int) -> list[str]:
 
 
 def with_factors_as_nodes(data: Dataset) -> Dataset:
-    factors = Nodes.of(factor_names(data.factors.shape[1]), role="factor")
+    tables = data.factor_tables if data.dependence else ""
+    factors = Nodes.of(factor_names(data.factors.shape[1]), role="factor", table=tables)
     values = np.vstack([data.values, data.factors.T])
-    return replace(
-        data, features=data.features + factors, values=values, factors=data.factors[:, :0]
-    )
+    return replace(data.given({}), features=data.features + factors, values=values)
 
 
 def find_signals(

@@ -7,22 +7,18 @@ from typing import Any, Literal
 import numpy as np
 
 from omicdag.analysis.replicate.matching import matched
-from omicdag.arrays import Floats
-from omicdag.core.constraints import Constraints, Rules
+from omicdag.core.constraints import Constraints
 from omicdag.core.dataset import Dataset, Outcome
 from omicdag.core.decisions import Decisions
 from omicdag.core.design import Design, Survival
 from omicdag.core.study import Study
 from omicdag.errors import InputError, counted, examples
-from omicdag.families.scores import BGe
 from omicdag.io.tables.cells import find_column
-from omicdag.methods.base import Problem
 from omicdag.methods.catalogue import METHODS
-from omicdag.methods.consensus import Consensus
 from omicdag.model.result import Result
-from omicdag.pipeline.deconfound.hidden import fit_with_factors
+from omicdag.pipeline.deconfound.hidden import with_dependence
 from omicdag.pipeline.outcome.inputs import measured_columns
-from omicdag.pipeline.plan import FEWEST_DOF, SAMPLES_PER_FACTOR
+from omicdag.pipeline.plan import FEWEST_DOF
 from omicdag.pipeline.stored_data import features_of, level_names_of
 from omicdag.prepare.prepare import Prepared, prepare
 from omicdag.prepare.sheet.columns import Column
@@ -64,7 +60,10 @@ class Cohort:
 
 
 def second_cohort(
-    result: Result, study: Study, given: Mapping[str, Any], hidden: Hidden | None
+    result: Result,
+    study: Study,
+    given: Mapping[str, Any],
+    hidden: Hidden | None,
 ) -> Cohort:
     """`given` holds the fields of `Design` that the user chose; the rest follow the first."""
     settings, decisions = result.run["settings"], Decisions()
@@ -72,8 +71,7 @@ def second_cohort(
     design = _design(settings, study, given, decisions)
     wanted = Constraints(features=tuple(sorted(set(ids.values()))))
     ranks = METHODS[settings["method"]["name"]].takes_ranks
-    preparation_seed, search_seed = np.random.SeedSequence(settings["seed"]).spawn(2)
-    rng = np.random.default_rng(preparation_seed)
+    rng = np.random.default_rng(np.random.SeedSequence(settings["seed"]).spawn(1)[0])
     # Its notes are reworded first. Twins stay apart, since each may have edges of its own.
     with watched_by(Watcher()):
         prepared = prepare(study, design, wanted, rng, ranks=ranks, merge_twins=False)
@@ -83,8 +81,9 @@ def second_cohort(
 
     data = replace(prepared.data, outcome=_same_classes(result, prepared.data.outcome, decisions))
     hidden = settings["hidden"] if hidden is None else hidden
-    if sought := bool(hidden) and data.levels is None:
-        data = replace(data, factors=_factors(data, hidden, search_seed))
+    with watcher().task("Looking for hidden factors"):
+        data = with_dependence(data, hidden) if hidden else data
+    if hidden:
         count = counted(data.factors.shape[1], "hidden factor")
         decisions.note(f"Found {count} in this cohort, without reference to the first's edges")
 
@@ -96,7 +95,9 @@ def second_cohort(
         if name not in rows
     }
     unsigned = {*stand_ins, *_recoded(result, prepared, rows)}
-    return Cohort(prepared, data, rows, stand_ins, unsigned, absent, sought, tuple(decisions.notes))
+    return Cohort(
+        prepared, data, rows, stand_ins, unsigned, absent, bool(hidden), tuple(decisions.notes)
+    )
 
 
 def _recoded(result: Result, prepared: Prepared, rows: Mapping[str, int]) -> Iterator[str]:
@@ -210,13 +211,3 @@ def _same_classes(result: Result, outcome: Outcome | None, decisions: Decisions)
         )
     values = np.array(codes, np.float64)[outcome.values.astype(np.int64)]
     return replace(outcome, values=values, classes=first)
-
-
-def _factors(data: Dataset, hidden: Hidden, seed: np.random.SeedSequence) -> Floats:
-    """From a search of this cohort alone, which the edges under test cannot bias."""
-    if hidden != "auto":
-        hidden = min(hidden, data.dof // SAMPLES_PER_FACTOR, data.size // 2)
-    data = replace(data, outcome=None)
-    problem = Problem(data, BGe().settled(data), Rules.free(data.size), seed)
-    with watcher().task("Looking for hidden factors"):
-        return fit_with_factors(Consensus(), problem, hidden)[0].factors

@@ -1,7 +1,5 @@
 """The first cohort's hidden factors, in a second cohort."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -43,7 +41,7 @@ def factor_scores(result: Result, cohort: Cohort, wanted: list[str]) -> dict[str
     loadings, rows = _shared_loadings(result, cohort)
     if len(rows) < max(FEWEST_FEATURES, 2 * loadings.shape[1]):
         return {}
-    values = replace(cohort.data, factors=cohort.data.factors[:, :0]).adjusted[rows]
+    values = cohort.data.given({}).adjusted[rows]
     scores = np.linalg.lstsq(loadings.to_numpy(), values, rcond=None)[0]
     return {name: scores[list(loadings.columns).index(name)] for name in wanted}
 

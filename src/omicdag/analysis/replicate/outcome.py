@@ -33,7 +33,7 @@ def tested_signals(result: Result, cohort: Cohort) -> pd.DataFrame:
     if len(tested := first[first["here"]].drop_duplicates("node")):
         factors = np.reshape(list(scores.values()), (-1, cohort.data.samples)).T
         nodes = with_factors_as_nodes(
-            replace(cohort.data, values=cohort.prepared.plain, factors=factors)
+            replace(cohort.data.given({}), values=cohort.prepared.plain, factors=factors)
         )
         second = outcome_effects(nodes, tested["node"].map(rows).to_numpy()).set_axis(tested.index)
     has_sign = ~first["node"].isin(cohort.unsigned) & (len(result.arrays["outcome_classes"]) <= 2)

@@ -76,7 +76,7 @@ def checked_against_factors(effects: pd.DataFrame, data: Dataset, parents: Ints)
     """Say of each edge whether it holds with the hidden factors in the outcome's model too."""
     if not data.factors.shape[1] or not len(parents):
         return effects
-    beside = replace(data, covariates=np.hstack([data.covariates, data.factors]))
+    beside = replace(data.given({}), covariates=np.hstack([data.covariates, data.factors]))
     again = outcome_effects(beside, parents)
     null = np.where(effects["effect_type"] == "standardised_slope", 0, 1)
     holds = (again["p_value"] < 0.05) & ((again["effect"] > null) == (effects["effect"] > null))

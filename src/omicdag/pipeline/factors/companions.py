@@ -25,16 +25,17 @@ def sheet_fits(factors: Floats, sheet: pd.DataFrame) -> dict[str, tuple[Floats, 
 
 
 def companions(
-    factor: int, loadings: Floats, data: Dataset, fits: dict[str, tuple[Floats, Floats]]
+    loadings: Floats, table: str, data: Dataset, sheet: dict[str, tuple[float, float]]
 ) -> list[dict[str, Any]]:
-    """The sheet's columns, and the nodes of tiers before the factor's own, that pass a test."""
-    tiers, squares = data.features.tier, np.square(loadings[:, factor])
-    own = np.bincount(tiers - FREE, squares).argmax() + FREE
-    earlier = np.flatnonzero((tiers != FREE) & (tiers < own) & (data.features.table != SHEET))
-    counts = {table: has.sum() for table, has in data.measured.items()}
-    samples = np.array([counts.get(table, data.samples) for table in data.features.table[earlier]])
-    r2, p_values = _tested(squares[earlier], samples - data.covariates.shape[1], 1)
-    rows = [(name, "sheet", fit[0][factor], fit[1][factor]) for name, fit in fits.items()]
+    """The sheet's columns, and the nodes of tiers before a factor's own, that pass a test."""
+    nodes, squares = data.features, np.square(loadings)
+    own = np.bincount(nodes.tier - FREE, squares * (nodes.table == table)).argmax() + FREE
+    earlier = np.flatnonzero((nodes.tier != FREE) & (nodes.tier < own) & (nodes.table != SHEET))
+    has = {name: data.measured.get(name, np.ones(data.samples, bool)) for name in nodes.tables}
+    shared = {name: np.sum(has[name] & has[table]) for name in has}
+    samples = np.array([shared[name] for name in nodes.table[earlier]]) - data.covariates.shape[1]
+    r2, p_values = _tested(squares[earlier], samples, 1)
+    rows = [(name, "sheet", *fit) for name, fit in sheet.items()]
     rows += zip(data.features.take(earlier), ["node"] * len(earlier), r2, p_values, strict=True)
     passed = sorted((row for row in rows if row[3] * len(rows) < LEVEL), key=lambda row: -row[2])
     return [

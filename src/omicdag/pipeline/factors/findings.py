@@ -12,14 +12,13 @@ from omicdag.errors import counted
 from omicdag.model.result import typed_table
 from omicdag.pipeline.factors.companions import companions, sheet_fits
 from omicdag.pipeline.factors.gene_sets import enriched, members_of
-from omicdag.pipeline.factors.rotation import loadings_of
+from omicdag.pipeline.factors.rotation import by_table, loadings_of
 from omicdag.pipeline.plan import Plan
 from omicdag.pipeline.record import Findings
 from omicdag.search.signals import factor_names
 
 COLUMNS = {"factor": "str", "label": "str", "feature": "str", "loading": "float64"}
 LEADING_FEATURES = 8
-MOST_OF_IT = 2 / 3  # The share of a factor's squared loadings that makes it one table's.
 
 
 def factor_findings(plan: Plan, data: Dataset, labels: Mapping[str, str]) -> Findings:
@@ -29,24 +28,29 @@ def factor_findings(plan: Plan, data: Dataset, labels: Mapping[str, str]) -> Fin
         if plan.settings.gene_sets:
             decisions.note("There is no hidden factor for --gene-sets to name")
         return Findings([])
-    if len(names) > 1:
+    if len(names) > 1 and data.levels is None:
         decisions.state("The hidden factors were rotated by the varimax criterion", KAISER)
-    loadings, fits = loadings_of(data), sheet_fits(data.factors, plan.prepared.sheet)
+    loadings = loadings_of(data)
     order = np.argsort(-np.abs(loadings).round(6), axis=0, kind="stable").T
-    features, sets = np.array(data.features.names, object), _sets(plan, loadings, labels)
-    record = [
-        {
-            "name": name,
-            "label": _label(sets[at]),
-            "table": _table(loadings[:, at], data),
-            "variance_share": np.square(loadings[:, at]).mean(),
-            "leading_features": features[order[at, :LEADING_FEATURES]].tolist(),
-            "sheet_r2": {column: fit[0][at] for column, fit in fits.items()},
-            "goes_with": companions(at, loadings, data, fits),
-            "gene_sets": sets[at],
-        }
-        for at, name in enumerate(names)
-    ]
+    features, record = np.array(data.features.names, object), []
+    sets = _sets(plan, loadings, data, labels)
+    for home, columns, rows in by_table(data):
+        fits = sheet_fits(data.factors[np.ix_(rows, columns)], plan.prepared.sheet.iloc[rows])
+        for place, at in enumerate(columns):
+            own = order[at, data.features.table[order[at]] == home]
+            fit = {column: (r2[place], p_value[place]) for column, (r2, p_value) in fits.items()}
+            record.append(
+                {
+                    "name": names[at],
+                    "label": _label(sets[at]),
+                    "table": home,
+                    "variance_share": np.square(loadings[own, at]).mean(),
+                    "leading_features": features[own[:LEADING_FEATURES]].tolist(),
+                    "sheet_r2": {column: r2 for column, (r2, _) in fit.items()},
+                    "goes_with": companions(loadings[:, at], home, data, fit),
+                    "gene_sets": sets[at],
+                }
+            )
     table = typed_table(
         COLUMNS,
         factor=np.array(names, object).repeat(data.size),
@@ -57,8 +61,10 @@ def factor_findings(plan: Plan, data: Dataset, labels: Mapping[str, str]) -> Fin
     return Findings(record, {"factors": table})
 
 
-def _sets(plan: Plan, loadings: Floats, labels: Mapping[str, str]) -> list[list[dict[str, Any]]]:
-    given, features = plan.settings.gene_sets, plan.problem.data.features
+def _sets(
+    plan: Plan, loadings: Floats, data: Dataset, labels: Mapping[str, str]
+) -> list[list[dict[str, Any]]]:
+    given, features = plan.settings.gene_sets, data.features
     decisions, members = plan.prepared.decisions, given and members_of(given, features, labels)
     if not given or not members:
         if given:
@@ -67,7 +73,7 @@ def _sets(plan: Plan, loadings: Floats, labels: Mapping[str, str]) -> list[list[
                 "named. If the features have other ids, give their symbols with --labels"
             )
         return [[] for _ in loadings.T]
-    found = enriched(loadings, features, members)
+    found = enriched(loadings, [features.tables[table] for table in data.factor_tables], members)
     decisions.note(
         f"Named {sum(map(bool, found)):,} of {counted(len(found), 'hidden factor')} from the "
         f"{counted(len(members), 'gene set')} with members among the features"
@@ -82,11 +88,3 @@ def _sets(plan: Plan, loadings: Floats, labels: Mapping[str, str]) -> list[list[
 def _label(sets: list[dict[str, Any]]) -> str:
     """A high factor means high members of its set, unless the label says otherwise."""
     return "" if not sets else f"{'low ' * (sets[0]['end'] == 'low')}{sets[0]['name']}"
-
-
-def _table(loadings: Floats, data: Dataset) -> str:
-    squares = np.square(loadings)
-    tables = data.features.tables.items()
-    return next(
-        (name for name, own in tables if squares[own].sum() > MOST_OF_IT * squares.sum()), ""
-    )

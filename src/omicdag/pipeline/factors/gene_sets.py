@@ -32,11 +32,11 @@ def members_of(
 
 
 def enriched(
-    loadings: Floats, features: Nodes, members: Mapping[str, Ints]
+    loadings: Floats, tables: Sequence[Ints], members: Mapping[str, Ints]
 ) -> list[list[dict[str, Any]]]:
     """For each factor, the sets that pass a hypergeometric test at either end, best first.
 
-    A factor is tested within the table that holds most of it, and the p-values are corrected by
+    A factor is tested among the features of its own table, and the p-values are corrected by
     Bonferroni's rule for every factor, end and set.
     """
     from scipy.stats import hypergeom
@@ -48,10 +48,8 @@ def enriched(
     def counts(among: Ints) -> Ints:
         return np.bincount(owner[np.isin(listed, among)], minlength=len(names))
 
-    tables = [own for own in features.tables.values() if counts(own).any()]
     found = []
-    for column in loadings.T:
-        table = tables[int(np.argmax([np.square(column[own]).sum() for own in tables]))]
+    for column, table in zip(loadings.T, tables, strict=True):
         order, sizes = table[np.argsort(-column[table], kind="stable")], counts(table)
         leading = min(max(round(LEADING_SHARE * len(table)), FEWEST_LEADING), len(table) // 2)
         hits = []

@@ -68,7 +68,9 @@ def _validation(plan: Plan, inputs: Inputs) -> Validation | None:
         plan.prepared.decisions.state(fitted)
         return None
     plan.prepared.decisions.state(f"{fitted}, and refitted whole in {FOLDS}-fold cross-validation")
-    folds = folds_of(inputs.outcome, np.random.default_rng([plan.settings.seed, FOLDS]))
+    folds = folds_of(
+        inputs.outcome, np.random.default_rng([plan.settings.seed, FOLDS]), plan.problem.data.blocks
+    )
     validation = validated(inputs, folds)
     return validation if np.isfinite(validation.model.value) else None
 
