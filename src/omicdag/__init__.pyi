@@ -16,6 +16,7 @@ from .families.scores import BGe as BGe
 from .families.scores import BGeCM as BGeCM
 from .families.scores import Response as Response
 from .families.scores import Score as Score
+from .io.formats.catalogue import register_format as register_format
 from .methods.anneal import Anneal as Anneal
 from .methods.base import Method as Method
 from .methods.causnet import CausNet as CausNet

@@ -49,6 +49,8 @@ _ALL = (
            "counts, continuous or discrete; likewise. As mut=discrete, it is for one table."),
     Option("layer", READING, list[str],
            "An AnnData layer, a worksheet, or a quantity such as MaxQuant's iBAQ."),
+    Option("missing", READING, list[str],
+           "The numbers that stand for a missing value, as in --missing=-1; or none."),
     Option("labels", READING, Path, "A table of feature ids and the names to show for them."),
 
     Option("adjust", DESIGN, list[str],
