@@ -65,7 +65,7 @@ def test_effects_are_written_on_request():
 
 def test_signals_and_factors_are_drawn_but_not_counted_as_edges():
     written = texts(with_findings(small_study()))
-    assert {"ACTB or 1 more", "factor 1: Hypoxia", "Hidden factor"} <= set(written)
+    assert {"ACTB or 1 more", "factor 1 (Hypoxia)", "Hidden factor"} <= set(written)
     assert "5 edges" in " ".join(written)
 
 

@@ -56,20 +56,20 @@ def test_it_opens_on_signals_prediction_programmes_and_then_edges(open_report):
     page = open_report(with_findings(small_study()))
     text = page.inner_text("body")
     places = [
-        text.index(phrase)
+        text.find(phrase)
         for phrase in (
             "Higher MDM2, shorter survival",
             "Higher ACTB, longer survival",
             "which of these carries it: ACTB, MYC",
-            "Higher factor 1, shorter survival",
+            "Higher factor 1 (Hypoxia), shorter survival",
             "C-index of 0.70",
             "25.0%",
             "About 8% of them are expected to be false; the limit was 10%",
         )
     ]
-    assert places == sorted(places)
+    assert [-1, *places] == sorted({-1, *places})
     assert column(page, 4)[:2] == ["time", "time"]
-    assert {"TP53", "time", "ACTB or 1 more", "factor 1: Hypoxia"} <= drawn_names(page)
+    assert {"TP53", "time", "ACTB or 1 more", "factor 1 (Hypoxia)"} <= drawn_names(page)
     assert page.locator("#risk-curves .survival").count() == 2
     assert "Positive" not in text
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from omicdag.errors import counted
+from omicdag.model.comparison import Differences
 from omicdag.model.result import Result
 
 
@@ -12,7 +13,7 @@ class MethodsText:
     references: list[str]  # numbered from 1
 
 
-def methods_text(result: Result) -> MethodsText:
+def methods_text(result: Result | Differences) -> MethodsText:
     run = result.run
     if not run["methods"]:
         return MethodsText("No search was run, since there are too few samples.", [])

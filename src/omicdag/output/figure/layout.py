@@ -50,7 +50,7 @@ def lay_out(result: Result, excerpt: Excerpt, texts: Mapping[int, str]) -> Layou
     if not excerpt.nodes:
         return Layout([], [])
     labels, tiers = display_names(result), result.nodes.set_index("name")["tier"]
-    nodes = [_Node(_shortened(labels[name]), tiers[name]) for name in excerpt.nodes]
+    nodes = [_Node(shortened(labels[name]), tiers[name]) for name in excerpt.nodes]
     number = {name: position for position, name in enumerate(excerpt.nodes)}
     edges = result.edges.iloc[excerpt.rows][["source", "target", "directed"]]
     links = [
@@ -78,7 +78,7 @@ def lay_out(result: Result, excerpt: Excerpt, texts: Mapping[int, str]) -> Layou
     return across if shrinkage(across) == 1 else min(across, packed(across=False), key=shrinkage)
 
 
-def _shortened(label: str) -> str:
+def shortened(label: str) -> str:
     label = " ".join(label.split())
     half = _LONGEST_LABEL // 2
     # Long ids tend to differ at their ends.

@@ -52,7 +52,7 @@ def is_signal(result: Result) -> Bools:
 def _factor(result: Result, name: str) -> str:
     factor = next(factor for factor in result.run["hidden_factors"] if factor["name"] == name)
     leading = map(display_names(result).__getitem__, factor["leading_features"][:_NAMED_FEATURES])
-    return f"{name}: {factor.get('label') or ', '.join(leading)}"
+    return f"{name} ({factor.get('label') or ', '.join(leading)})"
 
 
 def _extended(table: pd.DataFrame, rows: list[dict[str, object]]) -> pd.DataFrame:

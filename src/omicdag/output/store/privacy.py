@@ -15,7 +15,7 @@ def without_individuals(result: Result) -> Result:
     return replace(
         result,
         covariate_effects=effects[of_numbers].reset_index(drop=True),
-        run=_shareable_record(result.run),
+        run=shareable_record(result.run),
         tables={name: rows for name, rows in result.tables.items() if not OPTIONAL_TABLES[name]},
         arrays={
             name: array
@@ -25,7 +25,7 @@ def without_individuals(result: Result) -> Result:
     )
 
 
-def _shareable_record(run: dict[str, Any]) -> dict[str, Any]:
+def shareable_record(run: dict[str, Any]) -> dict[str, Any]:
     """A file may be named after its patient, so inputs keep only their hashes."""
     hashes = sorted(run["inputs"].values())
     return run | {

@@ -12,10 +12,14 @@ _NEEDS_QUOTES = re.compile(r'[\t\r\n"]')
 
 
 def write_tsv(table: pd.DataFrame, path: Path, *, digits: int = 6) -> None:
-    """Write numbers to `digits` significant digits, and missing values as empty cells."""
+    path.write_bytes(tsv_text(table, digits=digits).encode())
+
+
+def tsv_text(table: pd.DataFrame, *, digits: int = 6) -> str:
+    """Numbers have `digits` significant digits, and missing values are empty cells."""
     columns = [_cells(table[name], digits) for name in table.columns]
     lines = ["\t".join(map(_cell, table.columns)), *map("\t".join, zip(*columns, strict=True)), ""]
-    path.write_bytes("\n".join(lines).encode())
+    return "\n".join(lines)
 
 
 def read_tsv(path: Path, types: Mapping[str, str]) -> pd.DataFrame:

@@ -66,7 +66,7 @@ function candidates(edge) {
   const more = all.length > names.length ? ` and ${whole(all.length - names.length)} more` : "";
   if (all.length > 1)
     return `The data cannot say which of these carries it: ${names.join(", ")}${more}.`;
-  return edge.source.role === "factor" && `A programme, ${edge.source.label}`;
+  return edge.source.role === "factor" && "A hidden factor: many features share it.";
 }
 
 function drawOutcome() {
