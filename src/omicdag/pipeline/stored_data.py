@@ -116,7 +116,7 @@ def dataset_of(result: Result) -> Dataset:
         )
         for at, table in enumerate(arrays.get("dependent_tables", ()))
     }
-    return data.given(models) if models else data
+    return replace(data.given(models), factors=data.factors) if models else data
 
 
 def level_names_of(result: Result) -> list[tuple[str, ...]]:

@@ -9,7 +9,11 @@ import numpy as np
 import pandas as pd
 
 from omicdag.arrays import Floats
+from omicdag.core.graph import Graph
+from omicdag.core.nodes import Nodes
 from omicdag.errors import InputError
+from omicdag.families.conditionals.table import Table
+from omicdag.model.model import Model
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/|\bproperty\b[^;]*;", re.DOTALL)
 _VARIABLE = re.compile(r"variable\s+([^\s{]+)\s*\{\s*type\s+discrete\s*\[[^\]]*\]\s*\{([^}]*)\}")
@@ -29,13 +33,26 @@ class DiscreteNetwork:
     def arcs(self) -> list[tuple[str, str]]:
         return [(parent, node) for node, parents in self.parents.items() for parent in parents]
 
+    @property
+    def model(self) -> Model:
+        nodes = Nodes.with_levels(self.states, np.array([*map(len, self.states.values())]))
+        each, number = np.arange(len(nodes)), nodes.number
+        source, target = (
+            np.array([[*map(number.get, arc)] for arc in self.arcs], int).reshape(-1, 2).T
+        )
+        rank = np.argsort([number[v] for v in TopologicalSorter(self.parents).static_order()])
+        tables = Table.of([self.tables[name] for name in nodes])
+        levels, graph = (
+            tuple(map(tuple, self.states.values())),
+            Graph.of(source, target, len(nodes)),
+        )
+        return Model(nodes, levels, graph, rank, (tables,), 0 * each, each)
+
     def sample(self, samples: int, rng: np.random.Generator) -> pd.DataFrame:
         """Samples by nodes, as the states' names."""
-        codes: dict[str, np.ndarray] = {}
-        for node in TopologicalSorter(self.parents).static_order():
-            chances = self.tables[node][tuple(codes[parent] for parent in self.parents[node])]
-            codes[node] = (rng.random((samples, 1)) > chances.cumsum(axis=-1)[..., :-1]).sum(axis=1)
-        return pd.DataFrame({v: np.array(names)[codes[v]] for v, names in self.states.items()})
+        codes = self.model.sample(samples, rng)
+        named = enumerate(self.states.items())
+        return pd.DataFrame({name: np.array(states)[codes[v]] for v, (name, states) in named})
 
 
 def read_bif(path: str | Path) -> DiscreteNetwork:

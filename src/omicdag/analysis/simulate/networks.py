@@ -5,8 +5,13 @@ from typing import Literal
 
 import numpy as np
 
-from omicdag.arrays import Floats, Ints
+from omicdag.arrays import Array, Floats, Ints
 from omicdag.core.dag import depths
+from omicdag.core.graph import Graph
+from omicdag.core.nodes import Nodes
+from omicdag.families.conditionals.cases import NUMBER
+from omicdag.families.conditionals.gaussian import Gaussian
+from omicdag.model.model import Model
 
 Shape = Literal["random", "hubs"]
 
@@ -28,13 +33,29 @@ class LinearNetwork:
         weights = rng.uniform(0.25, 1, len(source)) * rng.choice([-1, 1], len(source))
         return cls(source, target, weights, rng.uniform(0.5, 2, nodes))
 
+    @property
+    def model(self) -> Model:
+        size = len(self.variances)
+        graph, each = Graph.of(self.source, self.target, size), np.arange(size)
+        slot = np.arange(len(self.source)) - graph.first[graph.target]
+        terms = (
+            slot,
+            np.full(len(slot), NUMBER),
+            self.weights[np.argsort(self.target, kind="stable")],
+        )
+        rows = np.arange(size + 1), np.zeros(size), graph.first
+        gaussian = Gaussian(*rows, *terms, np.sqrt(self.variances))
+        rank = depths(self.source, self.target, size)
+        return Model(
+            Nodes.of(map(str, each)), ((),) * size, graph, rank, (gaussian,), 0 * each, each
+        )
+
     def sample(self, samples: int, rng: np.random.Generator) -> Floats:
         """Nodes by samples."""
-        nodes = len(self.variances)
-        values = rng.standard_normal((nodes, samples)) * np.sqrt(self.variances)[:, None]
-        depth = depths(self.source, self.target, nodes)
-        for arc in np.argsort(depth[self.target], kind="stable"):
-            values[self.target[arc]] += self.weights[arc] * values[self.source[arc]]
+        values, drawn = rng.standard_normal((len(self.variances), samples)), dict[int, Array]()
+        for node in self.model.run(values.__getitem__, drawn):
+            values[node] = drawn[node]
+            drawn[node] = values[node]
         return values
 
 

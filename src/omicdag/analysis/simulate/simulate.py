@@ -38,17 +38,20 @@ class Simulation:
             "samples.tsv": self.sheet.to_csv(sep="\t", float_format="%.6g", lineterminator="\n"),
             "truth.tsv": self.truth.to_csv(sep="\t", index=False, lineterminator="\n"),
         }
-        folder = Path(folder).expanduser()
-        texts[_MANIFEST] = json.dumps(
-            {name: _digest(text.encode()) for name, text in texts.items()}
-        )
-        try:
-            _check_replaceable(folder, list(texts))
-            folder.mkdir(parents=True, exist_ok=True)
-            for name, text in texts.items():
-                (folder / name).write_bytes(text.encode())
-        except OSError as error:
-            raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error
+        save_simulated(texts, folder)
+
+
+def save_simulated(texts: dict[str, str], folder: str | PathLike[str]) -> None:
+    """Write these files, with a record by which a later simulation may replace them."""
+    folder, digests = Path(folder).expanduser(), {n: _digest(t.encode()) for n, t in texts.items()}
+    texts = texts | {_MANIFEST: json.dumps(digests)}
+    try:
+        _check_replaceable(folder, list(texts))
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, text in texts.items():
+            (folder / name).write_bytes(text.encode())
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error
 
 
 def _digest(content: bytes) -> str:

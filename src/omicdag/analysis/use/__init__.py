@@ -1,0 +1,1 @@
+"""Putting the fitted model to work."""

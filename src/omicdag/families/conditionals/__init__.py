@@ -1,0 +1,1 @@
+"""The distribution of each node given its parents, once the graph is known."""

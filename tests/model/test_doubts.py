@@ -1,0 +1,103 @@
+"""Answers that must not rest on the arrows of the representative DAG."""
+
+from itertools import combinations, product
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+from omicdag.pipeline.fitted_model import model_of
+from tests.model.fitting import with_open_edges
+
+
+def sampled(arcs, samples=400, seed=0):
+    rng, graph, values = np.random.default_rng(seed), nx.DiGraph(arcs), {}
+    for node in nx.topological_sort(graph):
+        values[node] = rng.normal(size=samples) + sum(0.8 * values[p] for p in graph.pred[node])
+    return pd.DataFrame(values).apply(lambda column: (column - column.mean()) / column.std())
+
+
+def colliders(graph):
+    pairs = ((a, b, v) for v in graph for a, b in combinations(sorted(graph.pred[v]), 2))
+    return {(a, b, v) for a, b, v in pairs if b not in nx.all_neighbors(graph, a)}
+
+
+def equivalent(arcs):
+    """Every DAG with the same edges and colliders."""
+    graphs = map(nx.DiGraph, product(*((arc, arc[::-1]) for arc in arcs)))
+    wanted = colliders(nx.DiGraph(arcs))
+    return [g for g in graphs if nx.is_directed_acyclic_graph(g) and colliders(g) == wanted]
+
+
+def total_effect(frame, graph, cause, node):
+    names, slopes = [*frame], np.zeros((frame.shape[1],) * 2)
+    for child in graph:
+        if parents := [*graph.pred[child]]:
+            fitted = np.linalg.lstsq(frame[parents], frame[child])[0]
+            slopes[names.index(child), [*map(names.index, parents)]] = fitted
+    return np.linalg.inv(np.eye(len(names)) - slopes)[names.index(node), names.index(cause)]
+
+
+GRAPHS = {
+    "pair": ["ab"],
+    "chain": ["ab", "bc"],
+    "tree": ["ab", "ac", "cd"],
+    "triangle": ["ab", "ac", "bc"],
+}
+
+
+@pytest.mark.parametrize("arcs", GRAPHS.values(), ids=GRAPHS)
+def test_effects_are_averaged_over_the_equivalent_dags(arcs):
+    arcs = [tuple(arc) for arc in arcs]
+    frame = sampled(arcs)
+    network, last = with_open_edges(frame, [], arcs), arcs[-1][1]
+    targets = network.targets(last).set_index("node")
+    for cause in frame.columns.drop(last):
+        effects = [total_effect(frame, graph, cause, last) for graph in equivalent(arcs)]
+        answer = network.query(last, do={cause: -1})
+        assert answer[last]["mean"] == pytest.approx(-np.mean(effects), abs=0.02)
+        assert answer.ranges[last]["mean"] == pytest.approx((-max(effects), 0), abs=1e-6)
+        assert "leave open" in str(answer)
+        row = targets.loc[cause]
+        assert row["effect"] == pytest.approx(-np.mean(effects), abs=0.02)
+        assert row["low"] < -max(effects) < row["high"] == 0
+        assert row["evidence"] == "association"
+
+
+def test_a_collider_that_is_not_trusted_may_run_either_way():
+    arcs = [("a", "c"), ("b", "c")]
+    network = with_open_edges(sampled(arcs), [], arcs)
+    assert network.targets("a").set_index("node").loc["c", "chance"] == 0.5
+    assert network.targets("c")["chance"].tolist() == [0.5, 0.5]
+
+
+def test_open_edges_elsewhere_leave_an_answer_exact():
+    frame = sampled([("a", "b"), ("b", "c"), ("c", "d")])
+    network = with_open_edges(frame, [("b", "c"), ("c", "d")], [("a", "b")])
+    answer = network.query("d", do={"c": 2})
+    assert answer["d"]["mean"] == pytest.approx(2 * frame["c"].corr(frame["d"]))
+    assert not answer.errors
+    assert not answer.ranges
+
+
+def test_a_discrete_intervention_is_the_same_whichever_dag_represents_the_network():
+    frame = (sampled([("a", "b")], 1000) > 0.3).map({True: "on", False: "off"}.get)
+    moved, unmoved = (rows["b"].eq("on").mean() for rows in (frame[frame["a"] == "on"], frame))
+    for arc in (("a", "b"), ("b", "a")):
+        answer = with_open_edges(frame, [], [arc]).query("b", do={"a": "on"})
+        assert answer["b"]["on"] == pytest.approx((moved + unmoved) / 2, abs=0.006)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_draw_is_a_dag_with_each_edge_and_the_known_arrows(seed):
+    rng = np.random.default_rng(seed)
+    arcs = [pair for pair in combinations("abcdefgh", 2) if rng.random() < 0.45]
+    network = with_open_edges(sampled(arcs, 60), arcs[::3], [a for a in arcs if a not in arcs[::3]])
+    model, doubts = model_of(network.result)
+    ends = np.array(model.nodes.names)[[doubts.graph.source, doubts.graph.target]].T
+    for present in doubts.orient(rng)[0][:50]:
+        graph = nx.DiGraph(ends[present].tolist())
+        assert nx.is_directed_acyclic_graph(graph)
+        assert sorted(tuple(sorted(arc)) for arc in graph.edges) == arcs
+        assert set(arcs[::3]) <= set(graph.edges)
