@@ -74,7 +74,7 @@ def prediction_sentence(result: Result) -> str:
     model, alone = performance["model"], performance["covariates_alone"]
     others = [f"{alone['value']:.2f} for the covariates alone"] if alone else []
     return (
-        f"Predicted in held-out samples, it has a cross-validated {performance['metric']} of "
+        f"Predictions of held-out samples have a cross-validated {performance['metric']} of "
         f"{model['value']:.2f} (95% interval {model['low']:.2f} to {model['high']:.2f}), against "
         f"{in_words([*others, format(performance['chance'], 'g') + ' by chance'])}."
     )
@@ -82,9 +82,9 @@ def prediction_sentence(result: Result) -> str:
 
 def companions(factor: dict[str, Any]) -> list[tuple[str, float]]:
     """The sheet's columns and earlier tiers' nodes that go with a factor, each with its R²."""
-    if "goes_with" in factor:
-        return [(other["name"], other["r2"]) for other in factor["goes_with"]]
-    shares = [(name, r2) for name, r2 in factor["sheet_r2"].items() if (r2 or 0) >= _SMALLEST_R2]
+    tested = {other["name"]: other["r2"] for other in factor.get("goes_with", [])}
+    found = tested if "goes_with" in factor else factor["sheet_r2"]
+    shares = [(name, r2) for name, r2 in found.items() if (r2 or 0) >= _SMALLEST_R2]
     return sorted(shares, key=lambda item: -item[1])[:_MOST_NAMED]
 
 

@@ -31,9 +31,10 @@ def report_html(result: Result, drawing: Drawing) -> str:
     outcome, signals = run["outcome"], len(outcome_links(drawing.network))
     factors = sorted(run["hidden_factors"], key=lambda factor: -factor["variance_share"])
     found = [counted(len(factors), "hidden factor")] if factors else []
+    subject = outcome and ("survival" if outcome["kind"] == "survival" else outcome["name"])
     if outcome:
         count = counted(signals, "signal") if signals else "No signal"
-        found.insert(0, f"{count} for {outcome['name']}")
+        found.insert(0, f"{count} for {subject}")
     edges = summary.headline[0].lower() + summary.headline[1:]
     # The template is never given the whole record, parts of which name samples and sheet values.
     return page(
@@ -44,6 +45,7 @@ def report_html(result: Result, drawing: Drawing) -> str:
         samples=counted(run["data"]["samples"], "sample"),
         method=run["settings"]["method"]["name"],
         outcome=outcome and {name: outcome[name] for name in ("name", "kind", "summary")},
+        subject=subject,
         has_signals=bool(signals),
         prediction=outcome and prediction_sentence(result),
         has_edges=not result.edges.empty,

@@ -3,8 +3,9 @@
 
 const WIDE = 1.45; // the map's width over its height
 const PULL_TO_MIDDLE = 0.5; // against a repulsion of one over the distance: a node to 6 square units
-const SPRING = 1.2;
-const NODE_MOVES = 600_000; // in all, which takes a second or two
+const SPRING = 1.4;
+const SLACK_LENGTH = 12; // Longer edges give way as the map cools, or they would tangle it all.
+const NODE_MOVES = 400_000; // in all, which takes about half a second
 
 // Each node is followed by those first reached through it, from the best-connected one outwards.
 function treeOrder(neighbours) {
@@ -87,7 +88,8 @@ function settle(count, pairs) {
 
   const rounds = Math.min(Math.max(Math.round(NODE_MOVES / count), 50), 250);
   for (let round = 0; round < rounds; round++) {
-    const longestStep = 0.05 + (side / 8) * (1 - round / rounds) ** 4;
+    const heat = (1 - round / rounds) ** 4;
+    const longestStep = 0.05 + (side / 8) * heat;
     const everything = clusterOf(points);
     points.forEach((point, node) => {
       point.dx = (-PULL_TO_MIDDLE / Math.sqrt(WIDE)) * point.x;
@@ -95,11 +97,14 @@ function settle(count, pairs) {
       repel(point, everything);
       let stiffness = 2;
       for (const other of neighbours[node]) {
+        const dx = points[other].x - point.x;
+        const dy = points[other].y - point.y;
+        const slack = 1 + (1 - heat) * (Math.sqrt(dx * dx + dy * dy) / SLACK_LENGTH) ** 2;
         // A leaf keeps close to its hub, while two hubs may lie apart.
         const pull =
-          SPRING / Math.sqrt(Math.min(neighbours[node].length, neighbours[other].length));
-        point.dx += pull * (points[other].x - point.x);
-        point.dy += pull * (points[other].y - point.y);
+          SPRING / slack / Math.sqrt(Math.min(neighbours[node].length, neighbours[other].length));
+        point.dx += pull * dx;
+        point.dy += pull * dy;
         stiffness += pull;
       }
       const step = Math.min(1 / stiffness, longestStep / Math.sqrt(point.dx ** 2 + point.dy ** 2));

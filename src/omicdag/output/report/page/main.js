@@ -114,5 +114,5 @@ setUpSearch();
 readAddress();
 drawAll();
 setUpCamera();
-if (curvesOf("risk")) show(byId("risk-curves"), survivalPlot(curvesOf("risk")));
+drawRiskGroups();
 if (view.focus || view.pair) reveal(byId("explorer"));

@@ -32,7 +32,7 @@ function nearest(items, distanceOf, reach) {
   return best;
 }
 
-function mapLines(shown, at, radiusOf, detailed) {
+function mapLines(shown, at, radiusOf, detailed, opacity) {
   const segment = (edge) => `M${at(edge.source)}L${at(edge.target)}`;
   const head = (edge) => {
     const [from, to] = [at(edge.source), at(edge.target)];
@@ -43,18 +43,18 @@ function mapLines(shown, at, radiusOf, detailed) {
   };
   const paths = grouped(shown, (edge) => edge.look).map(([look, alike]) => [
     grouped(alike, (edge) => Math.round(2 * edge.width) / 2).map(([width, same]) => {
-      const line = stroke(look.colour, width * (detailed ? 0.6 : 0.3));
+      const line = stroke(look.colour, width * (detailed ? 0.6 : 0.35));
       const d = same.map(segment).join("");
-      return svg("path", { d, ...line, ...dashesOf(look), "stroke-opacity": 0.55 });
+      return svg("path", { d, ...line, ...dashesOf(look), "stroke-opacity": opacity });
     }),
-    detailed && svg("path", { d: alike.map(head).join(""), fill: look.colour }),
+    detailed && svg("path", { d: alike.map(head).join(""), fill: look.colour, opacity }),
   ]);
   const middle = (edge) =>
     at(edge.source).map((start, axis) => (start + at(edge.target)[axis]) / 2);
   return [
     shown.includes(view.pair) && svg("path", { d: segment(view.pair), ...stroke(CHOSEN, 9) }),
     paths,
-    shown.length <= MOST_IN_DETAIL && shown.map((edge) => edgeText(edge, middle(edge))),
+    detailed && shown.map((edge) => edgeText(edge, middle(edge))),
   ];
 }
 
@@ -95,25 +95,32 @@ function mapScene(held, links, caption) {
   const pairs = links.map((edge) => [number.get(edge.source), number.get(edge.target)]);
   const { places, size } = settle(held.length, pairs);
 
+  const span = ([[ax, ay], [bx, by]]) => Math.hypot(ax - bx, ay - by);
+  const isLong = (_, row) => span(pairs[row].map((end) => places[end])) > 2 * SLACK_LENGTH;
+  const long = new Set(held.length > MOST_IN_DETAIL ? links.filter(isLong) : []);
+
   function paint(frame) {
     const { scale, left, top, width, height } = frame;
     const tenths = (value) => Math.round(10 * value) / 10;
     const points = places.map(([x, y]) => [tenths(left + x * scale), tenths(top + y * scale)]);
     const at = (node) => points[number.get(node)];
-    const sides = ([x, y]) => (x < 0) | ((x > width) << 1) | ((y < 0) << 2) | ((y > height) << 3);
+    const inView = (node) =>
+      at(node).every((value, axis) => value >= 0 && value <= [width, height][axis]);
     const shown = links.filter(
-      (edge) => passes(edge) && !(sides(at(edge.source)) & sides(at(edge.target))),
+      (edge) => passes(edge) && (inView(edge.source) || inView(edge.target)),
     );
     const isMarked = (node) =>
       node === view.focus || node === outcome || (view.pair && touches(view.pair, node));
     const rank = (node) =>
       (isMarked(node) ? 1e9 : 0) + (node.role === "feature" ? 0 : 1e6) + node.edges.length;
     const dots = held
-      .filter((node) => !sides(at(node)) && node.edges.some(passes))
+      .filter((node) => inView(node) && node.edges.some(passes))
       .sort((a, b) => rank(b) - rank(a));
     const detailed = dots.length <= MOST_IN_DETAIL;
     const allNamed = width * height >= ROOM_FOR_ALL_NAMES * dots.length || (view.focus && detailed);
     const named = allNamed ? dots : dots.slice(0, (width * height) / ROOM_FOR_A_LANDMARK);
+    // Lines from afar would hide what is near, so they are faint.
+    const isFar = (edge) => long.has(edge) || !inView(edge.source) || !inView(edge.target);
     const unit = Math.min(Math.max(scale / 4, 1), 3);
     const radiusOf = (node) =>
       isMarked(node) ? 6 : unit * Math.min(0.85 + Math.sqrt(node.edges.length) / 8, 2.5);
@@ -142,7 +149,14 @@ function mapScene(held, links, caption) {
         "g",
         { class: "map", onclick: pick },
         svg("rect", { width, height, fill: "#fff" }),
-        mapLines(shown, at, radiusOf, detailed),
+        mapLines(shown.filter(isFar), at, radiusOf, false, 0.3),
+        mapLines(
+          shown.filter((edge) => !isFar(edge)),
+          at,
+          radiusOf,
+          detailed,
+          0.75,
+        ),
         grouped(dots, (node) => node.look).map(([look, alike]) =>
           svg("path", {
             d: alike.map(circle).join(""),

@@ -116,3 +116,9 @@ function drawOutcome() {
     ),
   );
 }
+
+function drawRiskGroups() {
+  const [curves, place] = [curvesOf("risk"), byId("risk-curves")];
+  if (curves && place)
+    show(place, survivalPlot(curves), note("By the risk predicted for each held-out sample."));
+}
