@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Floats, Ints
+from omicdag.arrays import Array, Floats, Ints
 from omicdag.core.arrows import Reason
 from omicdag.core.constraints import Rules
 from omicdag.core.dag import accept_acyclic
@@ -57,6 +57,17 @@ def pairs_of(fit: Fit, rules: Rules) -> pd.DataFrame:
         }
     )
     return table.iloc[np.lexsort((-table["strength"], -support))].reset_index(drop=True)
+
+
+def best_first(pairs: pd.DataFrame) -> pd.DataFrame:
+    return pairs.sort_values("support", ascending=False, kind="stable", ignore_index=True)
+
+
+def discounted(pairs: pd.DataFrame, chance: Floats, doubt: str | Array) -> pd.DataFrame:
+    """The pairs with their support times `chance`. Those that lose their majority get `doubt`."""
+    lowered = {name: pairs[name] * chance for name in ("support", "direction_support")}
+    is_lost = (pairs["support"] >= MAJORITY) & (lowered["support"] < MAJORITY)
+    return best_first(pairs.assign(**lowered, doubt=np.where(is_lost, doubt, pairs["doubt"])))
 
 
 def _rule(rules: Rules, source: Ints, target: Ints) -> Ints:

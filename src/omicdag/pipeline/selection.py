@@ -14,8 +14,6 @@ from omicdag.pipeline.pairs import MAJORITY, with_dag
 from omicdag.pipeline.plan import Plan
 from omicdag.wording import percent
 
-LEVEL = 0.05
-
 
 @dataclass(frozen=True, eq=False)
 class Selection:
@@ -54,12 +52,12 @@ class Selection:
         return edges, pairs.assign(why_not=why_not)[why_not != ""]
 
     def _negligible(self, edges: pd.DataFrame) -> Bools:
-        settings, among = self.plan.settings, ~self._has_outcome(edges)
-        if self.data.levels is not None:
-            # In many small groups, the score mistakes what a group shares for dependence.
-            return np.asarray(among & self.data.groups.any() & (edges["p_value"] > LEVEL))
-        smallest = settings.method.smallest_effect
-        if not smallest or not self.plan.problem.score.is_regression:
+        smallest = self.plan.settings.method.smallest_effect
+        if (
+            not smallest
+            or self.data.levels is not None
+            or not self.plan.problem.score.is_regression
+        ):
             return np.zeros(len(edges), bool)
         self._state(
             f"Edges between features with an absolute partial correlation of {smallest} or less "

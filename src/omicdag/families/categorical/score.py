@@ -46,6 +46,12 @@ class DiscreteScore(LocalScore):
         only = np.zeros(len(nodes), np.int64)
         return self._sum(nodes, parents, self._n_log_n, only, only)
 
+    def surprise(self, first: Ints, second: Ints, given: Ints) -> Floats:
+        """Minus the log of the chance of each pair's table, given its margins in each row."""
+        only, terms = np.zeros(len(first), np.int64), gammaln(self._counts + 1)[None, :]
+        apart = self._sum(second, given, terms, only, only)
+        return self._sum(second, np.column_stack([first, given]), terms, only, only) - apart
+
     def rows(self, parents: Ints) -> Floats:
         """The number of combinations of the covariates' and the parents' levels."""
         return np.asarray(np.append(self._levels, 1.0)[parents].prod(axis=1) * self._groups)

@@ -14,6 +14,8 @@ from omicdag.core.dataset import Dataset
 from omicdag.core.parents import NONE, no_parents, sizes
 from omicdag.core.significance import chi_square_p, correlation_p
 from omicdag.families.categorical.score import DiscreteScore
+from omicdag.families.categorical.strata import mantel_haenszel
+from omicdag.families.categorical.swaps import has_small_groups
 from omicdag.families.gaussian.mixed import regression_score
 from omicdag.families.gaussian.score import Form, GaussianScore
 from omicdag.runtime.threads import blocks, map_blocks
@@ -101,7 +103,7 @@ class DiscreteDependence(Dependence):
     def __init__(self, data: Dataset) -> None:
         super().__init__(data)
         assert data.levels is not None
-        self._levels = data.levels
+        self._data, self._levels = data, data.levels
         self._counts = DiscreteScore(replace(data, perturbed=np.full(data.samples, NONE)))
         self._alone = self._counts.log_likelihood(np.arange(data.size), no_parents(data.size))
 
@@ -119,6 +121,15 @@ class DiscreteDependence(Dependence):
         self, information: Floats, first: Ints, second: Ints, given: Ints | None = None
     ) -> Floats:
         return chi_square_p(2 * self.samples * information, self.freedom(first, second, given))
+
+    def test(self, first: Ints, second: Ints, given: Ints | None = None) -> Floats:
+        """In small groups the G-test's degrees of freedom would drown any dependence."""
+        if not has_small_groups(self._data):
+            return super().test(first, second, given)
+        pairs = zip(first, second, no_parents(len(first)) if given is None else given, strict=True)
+        return chi_square_p(
+            *np.reshape([mantel_haenszel(self._data, *p) for p in pairs], (-1, 2)).T
+        )
 
     def freedom(self, first: Ints, second: Ints, given: Ints | None = None) -> Array:
         """The G-test's degrees of freedom."""

@@ -13,6 +13,7 @@ from scipy.special import gammainc
 
 from omicdag.arrays import Bools, Floats, Ints
 from omicdag.core.parents import NONE
+from omicdag.pipeline.pairs import discounted
 from omicdag.pipeline.review.graph import Graph
 from omicdag.pipeline.review.mediation import SHARES, Likelihoods, Mediation
 
@@ -58,7 +59,7 @@ def estimated_noise(graph: Graph, mediation: Mediation, nodes: Bools) -> Noise |
     return Noise(nodes, laws[law], float(TRIANGLE_SHARES[triangles]))
 
 
-def discounted(pairs: pd.DataFrame, mediation: Mediation, noise: Noise) -> pd.DataFrame:
+def without_noise(pairs: pd.DataFrame, mediation: Mediation, noise: Noise) -> pd.DataFrame:
     """The pairs, with their support times the chance that noise did not make them."""
     features = mediation.data.features
     graph = Graph.believed(pairs, len(features))
@@ -79,12 +80,8 @@ def discounted(pairs: pd.DataFrame, mediation: Mediation, noise: Noise) -> pd.Da
     odds, rival = _for_stand_ins(graph, arcs, mediation, noise)
     culprit[arcs.rows] = np.where(odds > 1 / chance[arcs.rows] - 1, rival, culprit[arcs.rows])
     chance[arcs.rows] = 1 / (1 / chance[arcs.rows] + odds)
-    doubt = pairs["doubt"].to_numpy(object, copy=True)
-    for row in np.flatnonzero((chance < 0.5) & (culprit != NONE)):
-        doubt[row] = f"noise in the measurement of {features[culprit[row]]} would explain it"
-    lowered = {name: pairs[name] * chance for name in ("support", "direction_support")}
-    pairs = pairs.assign(**lowered, doubt=doubt)
-    return pairs.sort_values("support", ascending=False, kind="stable", ignore_index=True)
+    doubts = [f"noise in the measurement of {name} would explain it" for name in features]
+    return discounted(pairs, chance, np.array(doubts, object)[culprit])
 
 
 def _chains(graph: Graph, nodes: Bools, is_narrow: Bools) -> tuple[Ints, Ints]:

@@ -5,22 +5,32 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from omicdag.arrays import Floats
 from omicdag.core.dataset import Dataset
+from omicdag.core.regression import standardised
 from omicdag.pipeline.near_copies import pooled
 from omicdag.pipeline.plan import Plan
 from omicdag.pipeline.review.arrows import ALIKE, with_named_colliders, with_trusted_arrows
+from omicdag.pipeline.review.coincidences import without_coincidences
 from omicdag.pipeline.review.graph import Graph
 from omicdag.pipeline.review.mediation import Mediation
-from omicdag.pipeline.review.noise import discounted, estimated_noise
+from omicdag.pipeline.review.noise import estimated_noise, without_noise
+from omicdag.pipeline.review.recodings import with_finest_codings
+from omicdag.prepare.prepare import Prepared
 
 
 def reviewed(pairs: pd.DataFrame, plan: Plan, data: Dataset) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The pairs with their final support and arrows, and what the run's record says of that."""
     prepared, settings = plan.prepared, plan.settings
     shares: dict[str, float] = {}
-    if settings.method.gives_posterior and plan.problem.score.is_regression:
-        pairs, shares = _without_noise(pairs, plan, data)
+    rules, is_posterior = plan.problem.rules, settings.method.gives_posterior
+    if is_posterior and data.levels is not None:
+        pairs = without_coincidences(pairs, data, rules.possible_pairs())
+    elif is_posterior and plan.problem.score.is_regression:
+        pairs, shares = _allowing_for_noise(pairs, plan, data)
     pairs = pooled(pairs, data, prepared.plain, prepared.decisions.aliases)
+    if is_posterior and data.kind != "continuous":
+        pairs = with_finest_codings(pairs, data, rules)
     if settings.arrows == "trusted":
         is_suspect = np.isin(data.features.table, list(shares)) | (data.worth < 1)
         pairs, why = with_trusted_arrows(pairs, data, is_suspect)
@@ -32,17 +42,17 @@ def reviewed(pairs: pd.DataFrame, plan: Plan, data: Dataset) -> tuple[pd.DataFra
     }
 
 
-def _without_noise(
+def _allowing_for_noise(
     pairs: pd.DataFrame, plan: Plan, data: Dataset
 ) -> tuple[pd.DataFrame, dict[str, float]]:
     """Also the mean share of noise in each table that evidently has some."""
     decisions, features, shares = plan.prepared.decisions, data.features, {}
-    mediation = Mediation(data, np.zeros(data.size))
+    mediation = Mediation(data, _known_noise(plan.prepared))
     for table in features.tables:
         nodes = (features.table == table) & ~features.is_discrete
         graph = Graph.believed(pairs, data.size)
         if nodes.any() and (noise := estimated_noise(graph, mediation, nodes)):
-            pairs, known = discounted(pairs, mediation, noise), mediation.known[nodes].mean()
+            pairs, known = without_noise(pairs, mediation, noise), mediation.known[nodes].mean()
             shares[table] = round(float(known + noise.mean * (1 - known)), 2)
             decisions.note(
                 f"About {shares[table]:.0%} of a feature's variance{table and f' in {table}'} "
@@ -55,3 +65,12 @@ def _without_noise(
             "neighbouring feature did not explain it"
         )
     return pairs, shares
+
+
+def _known_noise(prepared: Prepared) -> Floats:
+    """Of each count's variance, the share from counting and from breaking its ties at random."""
+    known, counts = np.zeros(prepared.data.size), np.flatnonzero(prepared.counting_noise)
+    before, after = (standardised(rows[counts]) for rows in (prepared.plain, prepared.data.values))
+    kept = np.square(np.einsum("ij,ij->i", before, after) / (prepared.data.samples - 1))
+    known[counts] = 1 - (1 - prepared.counting_noise[counts]) * kept
+    return known
