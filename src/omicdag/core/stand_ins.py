@@ -15,6 +15,9 @@ from omicdag.core.nodes import Nodes
 PAST, ACTIVITY, PERTURBED = "[t-1]", "[activity]", "[perturbed]"
 OWN_PAST = "[own t-1]", "[own t-2]"  # Parents of their own feature, and of no other.
 _SPEAKING = PAST, ACTIVITY, PERTURBED
+# With so many samples, being perturbed can be told from the gene's own level, which an edit or a
+# drug may leave as it was.
+MANY_SAMPLES = 20
 
 
 def stand_ins(nodes: Nodes, mark: str, **columns: object) -> Nodes:

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Ints
+from omicdag.arrays import Bools, Ints
+from omicdag.core.arrows import Reason
 from omicdag.core.constraints import Rules
 from omicdag.core.dataset import Dataset
 from omicdag.core.nodes import Nodes
@@ -16,13 +17,13 @@ from omicdag.methods.base import Fit
 
 def through_stand_ins(rules: Rules, data: Dataset, score: Score) -> Rules:
     """A feature's past or activity acts in its place, and its being perturbed acts beside it."""
-    features, each = data.features, np.arange(data.size)
+    features = data.features
     origin, own = origins(features), marked(features, *OWN_PAST)
     instead, beside = marked(features, PAST, ACTIVITY), marked(features, PERTURBED)
     regulators = rules.regulators[origin]
     regulators[np.concatenate([own, origin[instead]])] = False
     if isinstance(score, Response):  # Only what was perturbed is known to be a cause.
-        regulators &= np.isin(each, [*data.perturbed, *origin[features.role == "perturbation"]])
+        regulators &= _was_perturbed(data)
 
     def through(arcs: Ints, stand_ins: Ints) -> Ints:
         speaker = np.arange(data.size + 1)
@@ -42,8 +43,16 @@ def through_stand_ins(rules: Rules, data: Dataset, score: Score) -> Rules:
     )
 
 
-def folded(fit: Fit, nodes: Nodes) -> Fit:
+def _was_perturbed(data: Dataset) -> Bools:
+    origin = origins(data.features)
+    return data.is_perturbed | np.isin(origin, origin[data.features.role == "perturbation"])
+
+
+def folded(fit: Fit, data: Dataset) -> Fit:
     """Where a feature and its stand-in both lead to a target, the likelier speaks for both."""
+    nodes, by_rule = data.nodes, fit.reason == Reason.CONSTRAINT
+    by_rule &= np.append(_was_perturbed(data), False)[fit.source] & (nodes.lag[fit.source] == 0)
+    fit = replace(fit, reason=np.where(by_rule, Reason.PERTURBATION, fit.reason))
     if not len(beside := marked(nodes, PERTURBED)):
         return fit
     origin = np.arange(len(nodes))
@@ -52,7 +61,8 @@ def folded(fit: Fit, nodes: Nodes) -> Fit:
     order = np.argsort(-fit.probability, kind="stable")
     _, best, arc = np.unique(keys[order], return_index=True, return_inverse=True)
     probability, compelled = (
-        np.minimum(np.bincount(arc, values[order]), 1) for values in (fit.probability, fit.compelled)
+        np.minimum(np.bincount(arc, values[order]), 1)
+        for values in (fit.probability, fit.compelled)
     )
     kept = order[best]
     return replace(
@@ -72,5 +82,5 @@ def plainly(pairs: pd.DataFrame, nodes: Nodes) -> pd.DataFrame:
     if (origin == np.arange(len(nodes))).all():
         return pairs
     source, target = pairs[["source", "target"]].to_numpy(np.int64).T
-    pairs = pairs.assign(source=origin[source], target=origin[target], lag=nodes.lag[source])
+    pairs = pairs.assign(source=origin[source], target=origin[target])
     return pairs[pairs["source"] != pairs["target"]].drop_duplicates(["source", "target"])

@@ -22,7 +22,9 @@ def extended(prepared: Prepared, nodes: Nodes, values: Floats) -> Prepared:
             )
         )
     data = replace(data, features=features, values=np.vstack([data.values, values]))
-    return replace(prepared, data=data, plain=np.vstack([prepared.plain, values]), level_names=names)
+    return replace(
+        prepared, data=data, plain=np.vstack([prepared.plain, values]), level_names=names
+    )
 
 
 def with_samples(prepared: Prepared, rows: Ints) -> Prepared:

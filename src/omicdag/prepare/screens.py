@@ -5,17 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from omicdag.core.nodes import Nodes
-from omicdag.core.stand_ins import PERTURBED
+from omicdag.core.stand_ins import MANY_SAMPLES, PERTURBED
 from omicdag.core.study import Study
 from omicdag.errors import InputError, counted, examples, suggestion
 from omicdag.io.matching import Ids
 from omicdag.prepare.extension import extended
 from omicdag.prepare.prepare import Prepared
 from omicdag.prepare.sheet.perturbations import perturbed_in
-
-# With so many samples, being perturbed can be told from the gene's own level, which an edit or a
-# drug may leave as it was.
-MANY_SAMPLES = 20
 
 
 def with_perturbations(prepared: Prepared, study: Study) -> Prepared:

@@ -10,9 +10,10 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, logsumexp
 
-from omicdag.arrays import Floats, Ints
+from omicdag.arrays import Bools, Floats, Ints
+from omicdag.core.stand_ins import MANY_SAMPLES
 from omicdag.families.response.conditions import QUIET
-from omicdag.families.response.deviations import Deviations
+from omicdag.families.response.deviations import STRONG, Deviations
 
 RESPONSE_SD = 6.0  # In SDs of the noise.
 STRAYING_SHARE = 0.05
@@ -30,12 +31,16 @@ class Relay:
 
     Attributes:
         home: The condition of each feature's own perturbation.
+        is_mute: Whether the feature passes nothing on. So it is if it moves one that moves it, as
+            either could explain all that the other does; and if many samples show its perturbation
+            to leave its level within the noise of one, as an edit that spares the mRNA does.
         strays: The chance that the feature moved.
         extent: How far, if it did.
         doubt: The variance of the share of their response that its targets then repeat.
     """
 
     home: Ints
+    is_mute: Bools
     strays: Floats
     extent: Floats
     doubt: Floats
@@ -47,14 +52,20 @@ class Relay:
         company = own.sum(axis=0)
         home = np.where(own, -company - 1 / (2 + np.abs(z)), -np.inf).argmax(axis=1)
         strays, extent, doubt = np.zeros((3, *z.shape))
-        for node in np.flatnonzero(own.any(axis=1) & z.any(axis=1)):
+        nodes, is_mute = np.flatnonzero(own.any(axis=1) & z.any(axis=1)), np.zeros(len(z), bool)
+        moved = (np.abs(z) * ~own > STRONG)[np.ix_(nodes, home[nodes])]
+        is_mute[nodes] = (moved & moved.T).any(axis=1)
+        counts = deviations.conditions.counts[home[nodes]]
+        is_faint = np.abs(z[nodes, home[nodes]]) < QUIET * np.sqrt(counts)
+        is_mute[nodes] |= is_faint & (counts >= MANY_SAMPLES)
+        for node in nodes[~is_mute[nodes]]:
             odds = _evidence(deviations, node, home[node]) + np.log(STRAYING_SHARE / len(EXTENTS))
             total = logsumexp(odds, axis=0)
             weights = np.exp(odds - total)
             strays[node], extent[node] = expit(total), (weights * EXTENTS).sum(axis=0)
             square = (weights * EXTENTS**2).sum(axis=0)
             doubt[node] = square * (1 + LOOSENESS**2) - extent[node] ** 2
-        return cls(home, strays, extent, doubt)
+        return cls(home, is_mute, strays, extent, doubt)
 
 
 def _evidence(deviations: Deviations, node: int, home: int) -> Floats:

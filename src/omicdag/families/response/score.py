@@ -12,6 +12,7 @@ import numpy as np
 from omicdag.arrays import Bools, Floats, Ints, Singles
 from omicdag.core.dataset import Dataset
 from omicdag.core.parents import NONE
+from omicdag.core.stand_ins import PERTURBED, marked, origins
 from omicdag.families.local import LocalScore
 from omicdag.families.response.deviations import Deviations
 from omicdag.families.response.relay import RESPONSE_SD, Relay
@@ -21,7 +22,7 @@ from omicdag.runtime.compiled import helper, kernel
 # The chance of a response to a perturbed parent, to one that moves, and to nothing.
 DIRECT, PASSED_ON, UNPROVOKED = 0.9, 0.5, 1e-5
 OUT_OF_PROPORTION = 0.05  # The share of the responses passed on that may be of any size.
-NEGLIGIBLE = 1e-3
+NEGLIGIBLE = 0.03  # Just above the chance of a feature that shows no sign of having moved.
 CERTAIN = 40.0  # A log Bayes factor beyond which nothing changes, and sums would lose digits.
 
 
@@ -37,6 +38,11 @@ class ResponseScore(LocalScore):
 
         relay = Relay.of(deviations)
         chance = np.where(own, DIRECT, PASSED_ON * relay.strays)
+        # Where a feature's level says nothing, its perturbation acts in its place, even in a loop.
+        marks, origin = marked(data.features, PERTURBED), origins(data.features)
+        marks = marks[relay.is_mute[origin[marks]]]
+        chance[marks], chance[origin[marks]] = chance[origin[marks]], 0
+        own = own | (chance == DIRECT)
         self._chance = np.vstack([chance, np.zeros(z.shape[1])]).astype(np.float32)
         feature, conditions = np.nonzero(chance > NEGLIGIBLE)
         first = np.searchsorted(feature, np.arange(data.size + 1))

@@ -131,7 +131,9 @@ def activity_table(
         return {}
     profiles = Profiles.of(prepared)
     whitened = profiles.whitened(KEEPING_SIGNAL)
-    columns = {name: Activity.of(whitened, *rest).of_rows(profiles.values) for name, *rest in regulons}
+    columns = {
+        name: Activity.of(whitened, *rest).of_rows(profiles.values) for name, *rest in regulons
+    }
     table = pd.DataFrame(dict(sorted(columns.items())))
     table.insert(0, "sample", prepared.sheet.index.to_numpy(str), allow_duplicates=True)
     return {"activities": table}

@@ -96,7 +96,9 @@ def _averaged(prepared: Prepared, point: Ints) -> Prepared:
         for one, each in zip(first.covariates.columns, prepared.covariates.columns, strict=True)
     )
     covariates = Covariates(columns, first.data.samples)
-    return replace(first, data=replace(first.data, values=values), plain=plain, covariates=covariates)
+    return replace(
+        first, data=replace(first.data, values=values), plain=plain, covariates=covariates
+    )
 
 
 def _with_trends(steps: Prepared, points: Prepared, courses: Courses) -> Prepared:

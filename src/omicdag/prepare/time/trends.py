@@ -1,6 +1,6 @@
 """What many features share over time, which would make each seem to foretell the others."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.polynomial.legendre import legvander
@@ -13,13 +13,13 @@ DEGREES = 1, 2, 3, 5, 8, 12, 20
 MOST_PATTERNS = 3
 FEWEST_FOR_PATTERNS = 10  # Among fewer features, a pattern is mostly one feature's own course.
 MOST_SPENT = 0.5  # The share of the steps that a curve or the patterns may use up.
-# A curve in time is worth removing if some features follow it. A pattern is taken from the features
-# themselves, and one that only some of them follow may be a regulator's doing.
-FOLLOWING_CURVE, FOLLOWING_PATTERN = 0.5, 1.0
 
 
 def shared_trends(values: Floats, courses: Courses, known: Floats) -> dict[str, Floats]:
     """Steps by columns, under what they are, for each kind of trend that the features call for.
+
+    A course that is taken from the features themselves must suit most of them, since one that
+    only some follow may be a regulator's doing.
 
     Args:
         values: Continuous features by points.
@@ -28,12 +28,12 @@ def shared_trends(values: Floats, courses: Courses, known: Floats) -> dict[str, 
     now = courses.steps
     lags = now, now - 1, courses.before(now - 1)
     chosen: dict[str, Floats] = {}
-    kinds = (
-        ("a curve in time", FOLLOWING_CURVE, _curves(courses)),
-        ("each series' own level", FOLLOWING_CURVE, _levels(courses)),
-        ("a course that most features follow", FOLLOWING_PATTERN, _patterns(values, courses, lags)),
+    kinds: tuple[tuple[str, Callable[[Floats], float], Iterator[Floats]], ...] = (
+        ("a curve in time", _if_some, _curves(courses)),
+        ("each series' own level", _if_some, _levels(courses)),
+        ("a course that most features follow", np.median, _patterns(values, courses, lags)),
     )
-    for kind, following, options in kinds:
+    for kind, merit_of, options in kinds:
         basis = span(known, *chosen.values())
         best, left = 0.0, _unexplained(values, lags, basis)
         for columns in options:
@@ -42,11 +42,14 @@ def shared_trends(values: Floats, courses: Courses, known: Floats) -> dict[str, 
                 break
             cost = (wider.shape[1] - basis.shape[1]) / 2 * np.log(len(now))
             gains = (len(now) - basis.shape[1]) / 2 * (left - _unexplained(values, lags, wider))
-            unmoved = np.log1p(-following) if following < 1 else -np.inf
-            merit = np.logaddexp(unmoved, np.log(following) + gains - cost).sum()
-            if merit > best + 1e-6:
+            if (merit := float(merit_of(gains - cost))) > best + 1e-6:
                 best, chosen[kind] = merit, columns
     return chosen
+
+
+def _if_some(evidence: Floats) -> float:
+    """The log Bayes factor of a trend that each feature is as likely to follow as not."""
+    return float(np.sum(np.logaddexp(0, evidence) - np.log(2)))
 
 
 def _unexplained(values: Floats, lags: tuple[Ints, ...], basis: Floats) -> Floats:
