@@ -20,6 +20,7 @@ from omicdag.runtime.threads import blocks
 MOST_COPIES = 12  # A larger group is a batch, whose samples each have something to say.
 # The cost is samples² × features. Beyond these, features add no precision and copies no edges.
 ENOUGH_FEATURES, MOST_SAMPLES = 1_000, 5_000
+COINCIDENCES = 10  # Samples can agree in their levels by chance, so a few more or less say nothing.
 FALSE_SHARE = 0.01  # Of the samples that are taken for copies.
 
 
@@ -46,18 +47,20 @@ def with_replicates_averaged(prepared: Prepared) -> Prepared:
     )
 
 
-def near_copies(rows: Floats) -> Ints:
-    """For each sample, the first of its copies. `rows` are standardised features.
+def near_copies(rows: Floats, resolution: float) -> Ints:
+    """For each sample, the first of its copies. `rows` are centred features.
 
     Copies are each other's nearest neighbours, with a gap before the next. Where samples are
     scattered smoothly, the logarithms of the distances to the jth and the next neighbour differ by
     an exponential amount over j, so the further neighbours show how wide a gap chance can give.
+    Every distance counts as `resolution` more than it is, so that none is zero.
     """
     samples = rows.shape[1]
     own, reach = np.arange(samples), min(2 * MOST_COPIES, samples - 1)
     if reach < 4:
         return own
     distances, nearest = _neighbours(rows, reach)
+    distances += resolution
     mates = np.arange(1, min(MOST_COPIES, reach // 2 + 1))
     gaps = np.diff(np.log(distances[:, 1:]), axis=1) * np.arange(1, reach)
     usual = np.array([gaps[:, count:].mean() for count in mates])
@@ -87,8 +90,7 @@ def _neighbours(rows: Floats, reach: int) -> tuple[Floats, Ints]:
         near = np.take_along_axis(near, np.take_along_axis(apart, near, 1).argsort(axis=1), 1)
         distances.append(np.take_along_axis(apart, near, 1))
         nearest.append(near)
-    # Discrete features coincide by chance, so even doubles count as one feature apart.
-    return np.vstack(distances).clip(min=0).astype(np.float64) + 1 / len(rows), np.vstack(nearest)
+    return np.vstack(distances).clip(min=0).astype(np.float64), np.vstack(nearest)
 
 
 def _first_copies(data: Dataset) -> Ints:
@@ -96,7 +98,12 @@ def _first_copies(data: Dataset) -> Ints:
     if data.samples > MOST_SAMPLES:
         return np.arange(data.samples)
     some = np.arange(0, data.size, -(-data.size // ENOUGH_FEATURES))
-    keys = [near_copies(data.residuals(data.values[some], some)), *data.measured.values()]
+    # Standardised, one rare level would make near-copies of the few samples that share it.
+    is_discrete = data.features.is_discrete[some]
+    weights = np.where(is_discrete, data.values[some].std(axis=1).clip(max=1), 1)
+    resolution = np.where(is_discrete, COINCIDENCES, 1) @ weights**2 / np.square(weights @ weights)
+    rows = data.residuals(data.values[some], some) * weights[:, None]
+    keys = [near_copies(rows, resolution), *data.measured.values()]
     if data.outcome and data.outcome.kind != "continuous":
         keys += [data.outcome.values, data.outcome.events, data.outcome.strata]
     _, first, group = np.unique(keys, axis=1, return_index=True, return_inverse=True)

@@ -9,28 +9,29 @@ from dataclasses import replace
 from typing import Literal
 
 import numpy as np
+from scipy.special import chdtri
 
 from omicdag.arrays import Floats
 from omicdag.core.constraints import Rules
 from omicdag.core.dataset import Dataset
 from omicdag.core.dependence import SampleModel
 from omicdag.core.nodes import Nodes
-from omicdag.core.parents import no_parents
 from omicdag.families.scores import BGe
 from omicdag.methods.base import Method, Problem, WarmStart
 from omicdag.methods.consensus import Consensus
 from omicdag.pipeline.deconfound.groups import groups_along, indicators
-from omicdag.pipeline.deconfound.spectrum import sample_spreads
 from omicdag.pipeline.deconfound.table import TableFit
 from omicdag.pipeline.plan import SAMPLES_PER_FACTOR
 from omicdag.pipeline.resample import ample
+from omicdag.prepare.values.spreads import sample_spreads
 
 Hidden = int | Literal["auto"]
 
 FEWEST_FEATURES = 20  # Among fewer, a factor cannot be told from edges.
 SEARCHES = 3
-# A regression on codes misses part of a discrete family, which then varies like so many features.
-FAMILY_VARIANCE = 8
+# A regression on codes misses part of each discrete family. A population stands this far above the
+# noise, and does so in the median feature.
+POPULATION = 1.5
 
 
 def with_dependence(data: Dataset, hidden: Hidden) -> Dataset:
@@ -45,32 +46,34 @@ def modelled(problem: Problem, hidden: Hidden, scout: Method) -> tuple[Dataset, 
     if hidden == 0:
         return _evened(data), None
     if data.levels is None:
-        fits, state = _fitted(problem, hidden, scout)
+        # A discrete feature or a perturbation also sorts samples into groups, which must stay.
+        in_batches = not (data.features.is_discrete.any() or data.is_perturbed.any())
+        fits, state = _fitted(problem, hidden, scout, in_batches)
         return _given(data, {name: fit.strict for name, fit in fits.items()}), state
     codes = Nodes.of(data.features.names, table=data.features.table)
     strata = replace(data, features=codes, covariates=indicators(data.groups))
-    fits = _fitted(replace(problem, data=strata), hidden, scout)[0]
+    fits = _fitted(replace(problem, data=strata), hidden, scout, in_batches=False)[0]
     factors = [_populations(fit) for name, fit in fits.items() if name not in data.measured]
     return replace(data, factors=np.hstack([data.factors, *factors])), None
 
 
 def _fitted(
-    problem: Problem, hidden: Hidden, scout: Method
+    problem: Problem, hidden: Hidden, scout: Method, in_batches: bool
 ) -> tuple[dict[str, TableFit], WarmStart | None]:
     data, state = replace(problem.data, outcome=None), None
-    fits = {name: fit.started(problem.rules) for name, fit in _blank(data, hidden).items()}
+    fits = {name: fit.started(in_batches) for name, fit in _blank(data, hidden).items()}
     # What is adjusted for should be a fact about the data, so the user's seed plays no part.
     seed, enough = np.random.SeedSequence(0), ample(data)
     rows = np.sort(np.random.default_rng(seed).permutation(data.samples)[:enough])
     trial = replace(problem, score=BGe().settled(data), seed=seed, purpose="trial")
     for _ in range(SEARCHES):
-        if not any(fit.spectrum.count for fit in fits.values()):
+        if not any(fit.spectrum.count or fit.found_hubs for fit in fits.values()):
             break
         whitened = _given(data, {name: fit.lenient for name, fit in fits.items()})
         whitened = whitened.take(rows) if enough < data.samples else whitened
         state = scout.fit(replace(trial, data=whitened, start=state)).state
         assert state is not None
-        fits = {name: fit.revised(state.parents) for name, fit in fits.items()}
+        fits = {name: fit.revised(state.parents, problem.rules) for name, fit in fits.items()}
     return fits, state and state.for_new_values()
 
 
@@ -91,7 +94,7 @@ def _evened(data: Dataset) -> Dataset:
     for name, fit in _blank(data, "auto").items():
         rows = fit.data.adjusted[fit.nodes[~data.features.is_discrete[fit.nodes]]]
         if (sample_spreads(rows, fit.data.basis, fit.spectrum.spreads) != 1).any():
-            spreads = fit.revised(no_parents(data.size)).strict.spreads
+            spreads = fit.started(in_batches=False).spectrum.spreads
             models[name] = replace(SampleModel.independent(len(spreads)), spreads=spreads)
     return _given(data, models)
 
@@ -107,11 +110,14 @@ def _given(data: Dataset, models: dict[str, SampleModel]) -> Dataset:
 
 def _populations(fit: TableFit) -> Floats:
     """Tables of counts cannot be whitened, but can be kept apart for each group of samples."""
-    spectrum = fit.spectrum if fit.wanted else fit.spectrum.above(FAMILY_VARIANCE)
-    factors = np.hstack([fit.batches, spectrum.factors])
-    if not factors.shape[1]:
+    spectrum, factors = fit.spectrum, fit.spectrum.factors
+    if fit.wanted is None:
+        squares = np.square(fit.data.adjusted[fit.nodes] @ spectrum.directions) / fit.data.dof
+        usual = len(squares) * np.median(squares, axis=0) / chdtri(1, 0.5)
+        factors = factors[:, np.minimum(usual, spectrum.variances) > POPULATION * spectrum.edge]
+    if not (count := factors.shape[1]):
         return factors
-    members = indicators(groups_along(factors, factors.shape[1] + 1)[0])[:, 1:]
+    members = indicators(groups_along(factors, count + 1)[0])[:, 1:]
     return np.asarray((members - members.mean(axis=0)) / members.std(axis=0))
 
 

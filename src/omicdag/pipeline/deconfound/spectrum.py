@@ -1,6 +1,6 @@
 """A table's model of its samples, from the spectrum of what a network leaves unexplained."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -8,15 +8,13 @@ from scipy.special import betaincinv
 
 from omicdag.arrays import Floats
 from omicdag.core.dependence import SampleModel
-from omicdag.core.regression import inverse_spread, project_out, span, sum_of_squares
+from omicdag.core.regression import inverse_spread, project_out, span
 from omicdag.pipeline.plan import SAMPLES_PER_FACTOR
 from omicdag.pipeline.resample import AMPLE_SAMPLES
+from omicdag.prepare.values.spreads import some_features
 
 # Edges too weak to be found also make residuals correlate. This much is put down to them.
 LEEWAY = 1.1
-ENOUGH_FEATURES = 500  # To know a sample's spread to 3%, and the median correlation to 1%.
-FEWEST_FOR_SPREADS = 50  # Among fewer features, one large module passes for a sample's noise.
-LEAST_SPREAD = 0.25  # A sample that holds little but filled gaps must not be blown up.
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,10 +61,6 @@ class Spectrum:
     def factors(self) -> Floats:
         return self.directions * self.spreads[:, None]
 
-    def above(self, level: float) -> Self:
-        kept = self.variances > level
-        return replace(self, directions=self.directions[:, kept], variances=self.variances[kept])
-
     def shrunk_to(self, level: float) -> SampleModel:
         """The model under which each direction is left with this variance."""
         excess = np.maximum(self.variances / level - 1, 1e-6)
@@ -78,35 +72,13 @@ class Spectrum:
         return SampleModel(spreads, loadings)
 
 
-def sample_spreads(residuals: Floats, shared: Floats, last: Floats) -> Floats:
-    """Each sample's mean absolute residual, shrunk; or ones, if all are much alike.
-
-    Args:
-        residuals: Continuous features by samples.
-        shared: Columns to set aside. A sample that is extreme for a hub or a factor is far from the
-            mean in many features, yet not noisy.
-        last: The estimate so far.
-    """
-    if len(residuals) < FEWEST_FOR_SPREADS:
-        return np.ones(len(last))
-    basis = span(shared / last[:, None], intercept=False)
-    sizes, freedom = np.abs(project_out(_some(residuals) / last, basis)), 1 - sum_of_squares(basis)
-    chance = (np.pi / 2 - 1) / len(sizes)
-    sizes = (1 / np.maximum(sizes.mean(axis=1), 1e-300)) @ sizes
-    known = (freedom > 1e-6) & (sizes > 0)
-    logs = np.log(last[known] * sizes[known] / np.sqrt(freedom[known]))
-    spreads = np.ones(len(last))
-    if known.any() and logs.var() > 2 * chance + np.log(LEEWAY) ** 2:
-        spreads[known] = np.exp((logs - np.median(logs)) * (1 - chance / logs.var()))
-    return np.maximum(spreads, LEAST_SPREAD)
-
-
 def sample_worth(residuals: Floats, dof: int) -> float:
     """The share of `dof` independent samples that would make whitened residuals as correlated.
 
     The median pair is the judge, so that true edges that were missed count for nothing.
     """
-    rows = _some(residuals)
+    rows = some_features(residuals)
+    rows = rows[rows.any(axis=1)]
     if len(rows) < 2:
         return 1.0
     rows = rows * inverse_spread(rows, 1)
@@ -114,7 +86,3 @@ def sample_worth(residuals: Floats, dof: int) -> float:
     inflation = np.median(squares) / betaincinv(0.5, (dof - 1) / 2, 0.5)
     error = 2.33 / np.sqrt(len(squares))  # The relative standard error of a median of such squares.
     return float(f"{1 / inflation:.2g}") if inflation > LEEWAY + 2 * error else 1.0
-
-
-def _some(rows: Floats) -> Floats:
-    return rows[:: -(-len(rows) // ENOUGH_FEATURES) or 1]

@@ -15,11 +15,12 @@ from omicdag.families.gaussian.columns import Columns
 from omicdag.families.gaussian.elimination import less_parents
 from omicdag.families.gaussian.score import GaussianScore, bic_form
 from omicdag.pipeline.deconfound.groups import groups_along, indicators
-from omicdag.pipeline.deconfound.spectrum import Spectrum, sample_spreads, sample_worth
+from omicdag.pipeline.deconfound.spectrum import Spectrum, sample_worth
+from omicdag.prepare.values.spreads import ENOUGH_FEATURES, sample_spreads
 
-STEPS = 4  # Of slopes and spectrum in turn, which cost far less than a search.
-# Whitened down to this many samples' worth, a hub is too faint for a search to find its targets.
-FAINT_HUB = 30
+# Slopes and spectrum are updated in turn, which costs far less than a search, until the factors'
+# variance changes by less than this share.
+SETTLED, MOST_STEPS = 0.05, 12
 # A factor's estimate misses it by 1 / variance. A feature within twice that is the factor itself.
 HUB_MISS = 2
 
@@ -33,6 +34,7 @@ class TableFit:
         nodes: The table's features.
         wanted: The number of factors, if the user has chosen it.
         batches: Samples by contrasts between groups of them, which are removed in full.
+        found_hubs: Whether a factor has just turned out to be a feature.
     """
 
     data: Dataset
@@ -41,29 +43,38 @@ class TableFit:
     batches: Floats
     spectrum: Spectrum
     worth: float = 1.0
+    found_hubs: bool = False
 
     @classmethod
     def blank(cls, data: Dataset, nodes: Ints, wanted: int | None) -> Self:
         return cls(data, nodes, wanted, np.empty((data.samples, 0)), Spectrum.flat(data.samples))
 
-    def started(self, rules: Rules) -> Self:
-        """The estimate before any search, when only the largest hubs are known."""
+    def started(self, in_batches: bool) -> Self:
+        """The estimate before any search."""
         parents = no_parents(self.data.size)
-        fit = self._step(parents)
-        while (hub := fit._hub(rules, parents)) is not None:
-            features = np.arange(self.data.size)
-            is_child = rules.allows(np.array(hub), features) & ~np.isin(features, parents)
-            parents = np.column_stack([parents, np.where(is_child & (features != hub), hub, NONE)])
-            parents = keep(parents, parents != NONE)
-            fit = self._step(parents)
-        fit = fit.revised(parents)
-        return fit if (batched := fit._in_batches()) is None else batched.revised(parents)
+        fit = self._settled(parents)
+        batched = fit._in_batches() if in_batches else None
+        return batched._settled(parents) if batched else fit
 
-    def revised(self, parents: Ints) -> Self:
+    def revised(self, parents: Ints, rules: Rules) -> Self:
+        """The estimate beside this network, and beside any hubs that whitening hid from it."""
+        fit = replace(self._settled(parents), found_hubs=False)
+        if self.wanted is not None:
+            return fit
+        while (hub := fit._likely_hub(rules)) is not None:
+            star = _with_parent(parents, hub, rules)
+            if (trial := fit._settled(star)).spectrum.count >= fit.spectrum.count:
+                break
+            fit, parents = replace(trial, found_hubs=True), star
+        model = fit.strict
+        residuals = _residuals(self.data, model, self.nodes, parents[self.nodes])
+        return replace(fit, worth=sample_worth(residuals, self.data.dof - model.count))
+
+    def _settled(self, parents: Ints) -> Self:
         fit = self
-        for _ in range(STEPS):
+        for _ in range(MOST_STEPS):
             last, fit = fit, fit._step(parents)
-            if not (last.lenient.changes_values or fit.lenient.changes_values):
+            if np.isclose(fit.spectrum.variances.sum(), last.spectrum.variances.sum(), SETTLED):
                 break
         return fit
 
@@ -96,33 +107,27 @@ class TableFit:
             noise = replace(model, spreads=spreads).whitened(residuals)
             residuals *= inverse_spread(noise, 1)
         count = None if self.wanted is None else self.wanted - self.batches.shape[1]
-        worth = sample_worth(white, self.data.dof - model.count) if self.wanted is None else 1.0
-        return replace(self, spectrum=Spectrum.of(residuals, fixed, spreads, count), worth=worth)
+        return replace(self, spectrum=Spectrum.of(residuals, fixed, spreads, count))
 
-    def _hub(self, rules: Rules, parents: Ints) -> int | None:
-        """A feature, of any table, that is itself one of the strong factors."""
-        spectrum = self.spectrum
-        strong = spectrum.edge * max(self.data.dof / FAINT_HUB, 1)
-        if not (spectrum.variances > strong).any():
+    def _likely_hub(self, rules: Rules) -> int | None:
+        """A feature, of any table, that may itself be one of the factors."""
+        if not (spectrum := self.spectrum).count:
             return None
         rows = self.data.adjusted / spectrum.spreads
         shares = np.square(rows @ spectrum.directions * inverse_spread(rows, 1))
         explained = shares.sum(axis=1)
         variance = explained / np.maximum(shares @ (1 / spectrum.variances), 1e-300)
-        able = rules.regulators & (variance > strong) & ~np.isin(np.arange(len(rows)), parents)
-        able &= rules.allows(np.arange(len(rows))[:, None], self.nodes[[0, -1]]).any(axis=1)
-        miss = np.where(able, (1 - explained) * variance, np.inf)
+        able = rules.allows(np.arange(len(rows))[:, None], self.nodes[[0, -1]]).any(axis=1)
+        miss = np.where(able & (explained > 0.5), (1 - explained) * variance, np.inf)
         return int(miss.argmin()) if miss.min() < HUB_MISS else None
 
     def _in_batches(self) -> Self | None:
-        """With fewer features than samples, a factor is known too roughly to be removed cleanly.
+        """From few features, a factor is known too roughly to be removed cleanly.
 
-        Which batch a sample is in can still be known for sure. A discrete feature or a perturbation
-        also sorts samples into groups, which must stay.
+        Which batch a sample is in can still be known for sure.
         """
         data, count = self.data, self.spectrum.count
-        has_other_groups = data.features.is_discrete.any() or data.is_perturbed.any()
-        if not count or len(self.nodes) > data.samples or has_other_groups:
+        if not count or len(self.nodes) > max(data.samples, ENOUGH_FEATURES):
             return None
         groups, log_odds = groups_along(self.spectrum.factors, count + 1)
         if log_odds <= 0:
@@ -130,6 +135,16 @@ class TableFit:
         members = indicators(groups)
         batches = span(members - members.mean(axis=0), intercept=False)
         return replace(self, batches=batches, spectrum=Spectrum.flat(data.samples))
+
+
+def _with_parent(parents: Ints, hub: int, rules: Rules) -> Ints:
+    """The hub joins every family that may have it, but for its own parents'."""
+    nodes = np.arange(len(parents))
+    is_child = rules.allows(np.full(len(nodes), hub), nodes) & ~(parents == hub).any(axis=1)
+    joined = np.column_stack(
+        [parents, np.where(is_child & ~np.isin(nodes, parents[hub]), hub, NONE)]
+    )
+    return keep(joined, joined != NONE)
 
 
 def _residuals(data: Dataset, model: SampleModel, nodes: Ints, parents: Ints) -> Floats:

@@ -7,11 +7,11 @@ from scipy.special import ndtri
 
 from omicdag.arrays import Bools, Floats, Ints
 from omicdag.core.regression import inverse_spread, project_out, sum_of_squares
-from omicdag.prepare.values.spreads import equalise
+from omicdag.prepare.values.spreads import equalise, sample_spreads
 from omicdag.runtime.threads import blocks, map_blocks
 
-_JARQUE_BERA_LIMIT = 6.0
-_TIED_SHARE = 0.05
+_JARQUE_BERA_LIMIT = 6.0  # The test's 5% point.
+_TIED_SHARE = 0.05  # Shorter runs of ties are rounding, and cover too few quantiles to matter.
 
 
 def normalise(
@@ -42,6 +42,9 @@ def normalise(
     def rank(rows: slice) -> Bools:
         some = residuals[rows]
         ranked = _jarque_bera(some) > _JARQUE_BERA_LIMIT
+        # Tails that come from noisy samples are no fault of a feature; those samples get weights.
+        if (spreads != 1).any():
+            ranked &= _jarque_bera(some / spreads) > _JARQUE_BERA_LIMIT
         some[ranked] = _normal_scores(some[ranked].astype(np.float32))
         some = project_out(some, basis)
         values[rows] += some * inverse_spread(some, dof)
@@ -50,6 +53,7 @@ def normalise(
     map_blocks(adjust, range(len(pieces)))
     for batch in batches:
         equalise(residuals, batch, 1 - sum_of_squares(basis))
+    spreads = sample_spreads(residuals, basis, np.ones(len(basis)))
     return np.concatenate(map_blocks(rank, pieces)), False
 
 

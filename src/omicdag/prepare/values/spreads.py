@@ -1,15 +1,50 @@
-"""Evening out noise between declared batches. Features are rows.
+"""How noisy each sample and each declared batch is. Features are rows.
 
-A noisy batch dominates every correlation, which then varies more than the score expects.
+A few noisy samples dominate every correlation, which then varies more than the score expects.
 """
 
 import numpy as np
 from scipy.special import digamma, polygamma
 
 from omicdag.arrays import Floats, Ints
+from omicdag.core.regression import project_out, span, sum_of_squares
 from omicdag.runtime.threads import blocks
 
 _FEWEST_BATCH_DOF = 4  # With fewer, the logarithm of a variance is mostly chance.
+_FEWEST_FOR_SPREADS = 50  # Among fewer features, one large module passes for a sample's noise.
+ENOUGH_FEATURES = 500  # To know a sample's spread to 3%, and the median correlation to 1%.
+_HARMLESS_LOG_SD = 0.1  # Spreads this unequal add 4% to the variance of a correlation.
+_LEAST_SPREAD = 0.25  # A sample that holds little but filled gaps must not be blown up.
+
+
+def some_features(rows: Floats) -> Floats:
+    return rows[:: -(-len(rows) // ENOUGH_FEATURES) or 1]
+
+
+def sample_spreads(residuals: Floats, shared: Floats, last: Floats) -> Floats:
+    """Each sample's mean absolute residual, shrunk; or ones, if all are much alike.
+
+    Args:
+        residuals: Continuous features by samples.
+        shared: Columns to set aside. A sample that is extreme for a hub or a factor is far from the
+            mean in many features, yet not noisy.
+        last: The estimate so far.
+    """
+    if len(residuals) < _FEWEST_FOR_SPREADS:
+        return np.ones(len(last))
+    basis = span(shared / last[:, None], intercept=False)
+    sizes, freedom = (
+        np.abs(project_out(some_features(residuals) / last, basis)),
+        1 - sum_of_squares(basis),
+    )
+    chance = (np.pi / 2 - 1) / len(sizes)
+    sizes = (1 / np.maximum(sizes.mean(axis=1), 1e-300)) @ sizes
+    known = (freedom > 1e-6) & (sizes > 0)
+    logs = np.log(last[known] * sizes[known] / np.sqrt(freedom[known]))
+    spreads = np.ones(len(last))
+    if known.any() and logs.var() > 2 * chance + _HARMLESS_LOG_SD**2:
+        spreads[known] = np.exp((logs - np.median(logs)) * (1 - chance / logs.var()))
+    return np.maximum(spreads, _LEAST_SPREAD)
 
 
 def equalise(residuals: Floats, batch: Ints, freedom: Floats) -> None:
