@@ -2,7 +2,10 @@ from .analysis.explain.explain import Explanation as Explanation
 from .analysis.replicate.replication import Replication as Replication
 from .analysis.simulate.simulate import Simulation as Simulation
 from .analysis.simulate.simulate import simulate as simulate
+from .analysis.use.query import Answer as Answer
+from .api.comparison import Comparison as Comparison
 from .api.learning import check as check
+from .api.learning import compare as compare
 from .api.learning import learn as learn
 from .api.learning import read as read
 from .api.network import Network as Network
@@ -10,6 +13,8 @@ from .api.network import load as load
 from .core.design import Survival as Survival
 from .core.study import Study as Study
 from .errors import InputError as InputError
+from .families.conditionals.base import Conditional as Conditional
+from .families.conditionals.catalogue import register_family as register_family
 from .families.scores import BIC as BIC
 from .families.scores import BDeu as BDeu
 from .families.scores import BGe as BGe
@@ -26,4 +31,5 @@ from .methods.exact import Exact as Exact
 from .methods.lbn import LBN as LBN
 from .methods.sparse_candidate import SparseCandidate as SparseCandidate
 from .methods.tlbsla import TLBSLA as TLBSLA
+from .output.figure.power import plot_power as plot_power
 from .version import __version__ as __version__

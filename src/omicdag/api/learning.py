@@ -1,10 +1,12 @@
-"""`read`, `learn`, and `check`, which takes the same options."""
+"""`read`, `learn`, and `check` and `compare`, which take the same options."""
 
 from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from omicdag.analysis.compare import compare as comparing
+from omicdag.api.comparison import Comparison
 from omicdag.api.network import Network
 from omicdag.api.options import OPTIONS
 from omicdag.api.request import settings_of
@@ -13,6 +15,7 @@ from omicdag.io import read as reading
 from omicdag.pipeline import learn as pipeline
 from omicdag.pipeline.forecast import Forecast, forecast
 from omicdag.runtime.executors import Executor, dask_client
+from omicdag.runtime.threads import thread_pool
 
 read = public(reading.read)
 
@@ -48,6 +51,14 @@ def learn(
 learn.__doc__ = (learn.__doc__ or "").rstrip() + "".join(
     f"\n        {name}: {option.help}" for name, option in OPTIONS.items()
 )
+
+
+@public
+def compare(data: object, *, by: str, threads: int | None = None, **options: Any) -> Comparison:
+    """Find the edges that differ between the groups of the column `by`. Options are `learn`'s."""
+    study, settings = settings_of(data, options)
+    with thread_pool(threads):
+        return Comparison(comparing.compare(study, str(by), settings))
 
 
 @public

@@ -10,6 +10,7 @@ import pandas as pd
 
 from omicdag.analysis.evaluate import compare
 from omicdag.analysis.explain.explain import Explanation, explain
+from omicdag.analysis.predict import predict
 from omicdag.analysis.replicate.cohort import second_cohort
 from omicdag.analysis.replicate.replicate import replicate
 from omicdag.analysis.replicate.replication import Replication
@@ -17,13 +18,16 @@ from omicdag.api.options import DESIGN, READING
 from omicdag.api.parsing import Arcs
 from omicdag.api.request import parsed
 from omicdag.api.spelling import public
+from omicdag.api.using import Fitted
 from omicdag.io.edges import read_pairs
-from omicdag.model.result import Result
+from omicdag.model.result import typed_table
 from omicdag.output.exports import graphs as exports
 from omicdag.output.figure import figure
 from omicdag.output.store import storage
 from omicdag.output.summary import summarise
-from omicdag.runtime.threads import thread_pool
+from omicdag.pipeline.factors.findings import COLUMNS as FACTOR_COLUMNS
+from omicdag.pipeline.outcome.signals import COLUMNS as SIGNAL_COLUMNS
+from omicdag.runtime.threads import serial_blas, thread_pool
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -33,10 +37,8 @@ FilePath = str | PathLike[str]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Network:
+class Network(Fitted):
     """What `learn` and `load` return."""
-
-    result: Result
 
     @property
     def edges(self) -> pd.DataFrame:
@@ -62,6 +64,16 @@ class Network:
     def covariate_effects(self) -> pd.DataFrame:
         """The declared covariates' effects on each feature."""
         return self.result.covariate_effects
+
+    @property
+    def signals(self) -> pd.DataFrame:
+        """Each independent association with the outcome, and the nodes that may carry it."""
+        return self.result.tables.get("signals", typed_table(SIGNAL_COLUMNS))
+
+    @property
+    def factors(self) -> pd.DataFrame:
+        """Every feature's loading on each hidden factor."""
+        return self.result.tables.get("factors", typed_table(FACTOR_COLUMNS))
 
     @property
     def run(self) -> dict[str, Any]:
@@ -91,13 +103,17 @@ class Network:
         graph.add_edges_from(pair for node in dag for pair in combinations(dag.pred[node], 2))
         return graph
 
-    def plot(self, *, around: str | None = None, radius: int = 1) -> "Figure":
+    def plot(
+        self, *, around: str | None = None, radius: int = 1, effects: bool = False
+    ) -> "Figure":
         """Draw the network, or what lies within `radius` edges of the feature `around`."""
-        return figure.plot(self.result, around=around, radius=radius)
+        return figure.plot(self.result, around=around, radius=radius, effects=effects)
 
-    def save_figure(self, path: FilePath, *, around: str | None = None, radius: int = 1) -> None:
+    def save_figure(
+        self, path: FilePath, *, around: str | None = None, radius: int = 1, effects: bool = False
+    ) -> None:
         """Write the figure of `plot` as SVG, PDF or PNG, as the file's name says."""
-        figure.write_figure(self.result, path, around=around, radius=radius)
+        figure.write_figure(self.result, path, around=around, radius=radius, effects=effects)
 
     def save_dot(self, path: FilePath) -> None:
         """Write every edge as Graphviz source."""
@@ -133,6 +149,16 @@ class Network:
         hidden = given.pop("hidden", None)
         with thread_pool(threads):
             return replicate(self.result, second_cohort(self.result, study, given, hidden))
+
+    @public
+    def predict(self, data: object, *, rescale: bool = False, **reading: Any) -> pd.DataFrame:
+        """The outcome of each new sample, from its own values. See also `attrs["notes"]`.
+
+        `data` is a `Study` or anything that `read` takes. Data on another scale than the study's
+        are refused, unless `rescale` is to score each sample of a whole cohort against the others.
+        """
+        with serial_blas:
+            return predict(self.result, parsed(data, reading, (READING,))[0], rescale)
 
     def __repr__(self) -> str:
         return f"<Network: {summarise(self.result).headline}>"

@@ -9,6 +9,7 @@ from omicdag.api import parsing
 from omicdag.core.study import Study
 from omicdag.families.scores import SCORES, Score
 from omicdag.io import chosen
+from omicdag.io.lists import read_gene_sets
 from omicdag.methods.base import Method
 from omicdag.methods.catalogue import METHODS
 
@@ -94,10 +95,14 @@ _ALL = (
            chosen.regulators),
     Option("require", FEATURES, Path, "A file of edges that must be present.",
            chosen.required),
+    Option("dag", FEATURES, Path, "A file of arcs: fit this graph, with no search.",
+           chosen.required),
     Option("forbid", FEATURES, Path, "A file of edges that must be absent.", chosen.forbidden),
     Option("prior", FEATURES, Path,
            "A file of believed edges, with optional weights. The data can overrule them.",
            chosen.believed),
+    Option("gene_sets", FEATURES, Path, "A GMT file of gene sets, to name the hidden factors by.",
+           lambda given, _: read_gene_sets(given)),
     Option("tiers", FEATURES, str,
            "Tables or nodes, earliest first, as in mut+cna,rna; or a file of node and tier. "
            "No arc leads to an earlier tier.", parsing.tiers),

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from omicdag.api.options import GROUPS, OPTIONS, READING
+from omicdag.api.own_graph import as_settings
 from omicdag.core.constraints import Constraints
 from omicdag.core.design import Design, Survival
 from omicdag.core.study import Study
@@ -34,6 +35,8 @@ def parsed(
 
 def settings_of(data: object, options: Mapping[str, Any]) -> tuple[Study, Settings]:
     study, given = parsed(data, options)
+    if "dag" in given:
+        given = as_settings(given, study)
     design, constraints = (
         kind(**{f.name: given.pop(f.name) for f in fields(kind) if f.name in given})
         for kind in (Design, Constraints)

@@ -28,6 +28,10 @@ HECKERMAN = (
     "Heckerman D, Geiger D, Chickering DM (1995). Learning Bayesian networks: the combination of "
     "knowledge and statistical data. Machine Learning 20:197–243."
 )
+KAISER = (
+    "Kaiser HF (1958). The varimax criterion for analytic rotation in factor analysis. "
+    "Psychometrika 23:187–200."
+)
 KASZA = (
     "Kasza J, Glonek G, Solomon P. Estimating Bayesian networks for high-dimensional data with "
     "complex mean structure and random effects."
@@ -45,6 +49,11 @@ SHARMA = (
 SILANDER = (
     "Silander T, Myllymäki P (2006). A simple approach for finding the globally optimal Bayesian "
     "network structure. Uncertainty in Artificial Intelligence, 445–452."
+)
+WANG_SIGNALS = (
+    "Wang G, Sarkar A, Carbonetto P, Stephens M (2020). A simple new approach to variable "
+    "selection in regression, with application to genetic fine mapping. Journal of the Royal "
+    "Statistical Society B 82:1273–1300."
 )
 YIN = (
     "Yin W, Garimalla S, Moreno A, et al. (2015). A tree-like Bayesian structure learning "

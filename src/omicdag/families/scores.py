@@ -13,6 +13,7 @@ from omicdag.core.parents import no_parents
 from omicdag.core.regression import inverse_spread, project_out, span, sum_of_squares
 from omicdag.errors import InputError
 from omicdag.families.categorical.score import DiscreteScore
+from omicdag.families.categorical.swaps import discrete_score
 from omicdag.families.gaussian.mixed import regression_score
 from omicdag.families.gaussian.score import Form, bge_form, bic_form
 from omicdag.families.local import LocalScore
@@ -70,7 +71,7 @@ class BIC(Score):
 
     def bind(self, data: Dataset) -> LocalScore:
         if data.levels is not None:
-            return DiscreteScore(data)
+            return discrete_score(data)
         return _gaussian(data, data.adjusted, data.dof, bic_form(data.dof))
 
 
@@ -91,7 +92,7 @@ class BDeu(Score):
     equivalent_samples: float | None = None
 
     def bind(self, data: Dataset) -> LocalScore:
-        return DiscreteScore(data, self.settled(data).equivalent_samples)
+        return discrete_score(data, self.settled(data).equivalent_samples)
 
     def settled(self, data: Dataset) -> Self:
         if self.equivalent_samples is not None:

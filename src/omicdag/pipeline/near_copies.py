@@ -16,8 +16,8 @@ from omicdag.core.parents import NONE, from_arcs
 from omicdag.core.regression import inverse_spread
 from omicdag.runtime.threads import blocks
 
-# From here on, two features share two thirds of their variance, and either is a lead to the other.
-NEAR_COPY = 0.8
+# From here on, two features share most of their variance, and either is a lead to the other.
+NEAR_COPY = 0.85
 COVERAGE = 0.9  # The share of an edge's support that its ends and alternatives must hold.
 LEAST_SUPPORT = 0.02
 MOST_RIVALS = 32  # At one node. More could not each have the least support.

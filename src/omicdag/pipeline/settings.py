@@ -1,6 +1,7 @@
 """Everything on which a result depends, apart from the data."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from numbers import Real
 from typing import Any, Literal
@@ -32,6 +33,7 @@ class Settings:
     max_parents: int | None = None
     edge_penalty: float | None = None
     seed: int = 0
+    gene_sets: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         check_whole(self, "seed", 0)
@@ -57,7 +59,7 @@ class Settings:
 
     def as_record(self) -> dict[str, Any]:
         """One flat mapping, with the method and the score under their names."""
-        record = asdict(self)
+        record = asdict(replace(self, gene_sets={})) | {"gene_sets": len(self.gene_sets)}
         record["method"] = {"name": self.method.name, **record["method"]}
         record["score"] = self.score and {"name": self.score.name, **record["score"]}
         design, constraints = record.pop("design"), record.pop("constraints")

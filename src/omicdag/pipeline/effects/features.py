@@ -10,6 +10,8 @@ from omicdag.arrays import Array, Floats, Ints
 from omicdag.core.dataset import Dataset
 from omicdag.core.parents import NONE, from_arcs, keep, sizes
 from omicdag.core.significance import correlation_p
+from omicdag.families.categorical.strata import mantel_haenszel
+from omicdag.families.categorical.swaps import has_small_groups
 from omicdag.families.gaussian.columns import Columns
 from omicdag.families.gaussian.score import MOST_COLUMNS, MOST_PARENTS, GaussianScore, bic_form
 from omicdag.families.information.dependence import DiscreteDependence, MixedDependence
@@ -114,9 +116,12 @@ def _noncentrality(statistic: Floats, freedom: Array) -> list[Floats]:
 def _associations(data: Dataset, source: Ints, target: Ints, given: Ints) -> pd.DataFrame:
     """Cramér's V within the combinations of the given features and the covariates."""
     assert data.levels is not None
-    tests = [_chi_square(data, *pair) for pair in zip(source, target, given, strict=True)]
+    test = mantel_haenszel if has_small_groups(data) else _chi_square
+    tests = [test(data, *pair) for pair in zip(source, target, given, strict=True)]
     statistic, freedom = np.reshape(tests, (-1, 2)).T
-    largest = data.samples * np.maximum(np.minimum(data.levels[source], data.levels[target]) - 1, 1)
+    contrasts = data.samples - has_small_groups(data) * (data.groups.max() + 1)
+    largest = contrasts * np.maximum(np.minimum(data.levels[source], data.levels[target]) - 1, 1)
+    freedom = np.maximum(freedom, 1)
     low, high = (np.sqrt(np.minimum(x / largest, 1)) for x in _noncentrality(statistic, freedom))
     v = np.sqrt(statistic / largest)
     p = DiscreteDependence(data).test(source, target, given)

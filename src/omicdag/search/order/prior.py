@@ -14,6 +14,7 @@ from omicdag.search.order.arc_classes import ArcClasses
 FREE_OF_RELIEF, RELIEF_SLOPE, MOST_RELIEF = 3.0, 0.4, 1.2
 LEAST_WEIGHT = 0.1
 HUB_LOG_ODDS = 1.0
+MOST_FAVOUR = 2.0  # Seven in eight, so that no arc is reported on its class's record alone.
 FIRST_FAVOUR = -2.0  # One in eight: from here a few rounds reach any rate, high or low.
 
 
@@ -37,7 +38,7 @@ class EdgePrior:
     def initial(cls, rules: Rules, penalty: float | None) -> Self:
         """The user's penalty, or else odds that expect two parents a node."""
         classes, pairs = ArcClasses.of(rules), np.array(rules.possible_pairs())
-        odds = _log_odds(2.0 * rules.usable.sum(), pairs) if penalty is None else -penalty
+        odds = min(_log_odds(2.0 * rules.usable.sum(), pairs), 0) if penalty is None else -penalty
         rates = np.full(len(classes.pairs), odds, np.float64)
         if penalty is None:
             rates[classes.is_favoured] = np.maximum(odds, FIRST_FAVOUR)
@@ -46,11 +47,8 @@ class EdgePrior:
     def of(self, sources: Ints, nodes: Ints | None = None) -> Floats:
         """The log odds of each row of sources as parents of its node; by default, of each node."""
         targets = np.arange(len(sources)) if nodes is None else nodes
-        odds = (
-            self.rates[self.classes.of_arcs(sources, targets[:, None])] + self.prolificacy[sources]
-        )
-        if not self.fixed:
-            odds = np.minimum(odds, 0)
+        rates = self.rates[self.classes.of_arcs(sources, targets[:, None])]
+        odds = np.minimum(rates + self.prolificacy[sources], np.maximum(rates, 0))
         if self.relieved:
             odds += np.clip(RELIEF_SLOPE * (-odds - FREE_OF_RELIEF), 0, MOST_RELIEF)
         return np.where(sources == NONE, 0.0, odds)
@@ -72,6 +70,7 @@ class EdgePrior:
         source, target = to_arcs(candidates)
         kind = np.broadcast_to(classes.of_arcs(source, target), len(source))
         rates = _log_odds(np.bincount(kind, chances, len(self.rates)), classes.pairs)
+        rates = np.minimum(rates, np.where(classes.is_favoured, MOST_FAVOUR, 0))
         children = np.bincount(source, chances, len(candidates)).astype(float)
         prolificacy = np.zeros(len(children))
         for table in np.unique(classes.table):
@@ -91,7 +90,7 @@ class EdgePrior:
 
 
 def _log_odds(edges: Array, pairs: Array) -> Floats:
-    chance = np.minimum((edges + 1) / (pairs + 2), 0.5)
+    chance = np.minimum((edges + 1) / (pairs + 2), 0.99)
     return np.asarray(np.log(chance / (1 - chance)))
 
 
