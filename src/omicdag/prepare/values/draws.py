@@ -29,7 +29,9 @@ def select(
         rows = candidates[at][candidates[at] != NONE]
         centred = _centred(z, rows, target[at], weights[at])
         gram = _products(centred, weights[at])
-        best = choose(gram, len(rows), factors, weights[at].sum() - lost, penalty)
+        best = choose(
+            gram, len(rows), np.arange(len(rows)), factors, weights[at].sum() - lost, penalty
+        )
         slopes = regress(gram, len(rows), best)[0]
         for place, row in enumerate(best):
             chosen[at, place] = rows[row]

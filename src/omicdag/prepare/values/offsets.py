@@ -6,17 +6,33 @@ expected value is subtracted, and the variance that goes with it is given back a
 Features are rows.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from omicdag.arrays import Floats
+from omicdag.arrays import Floats, Ints
+from omicdag.core.parents import NONE
 from omicdag.core.regression import inverse_spread, project_out, span, sum_of_squares
+from omicdag.prepare.values.completion import completed, pulls_and_misfit, reorder
 from omicdag.prepare.values.depth import SMALL_PANEL
-from omicdag.prepare.values.neighbours import sparse_precision
 
 FEWEST_FEATURES = 4  # Among three, an offset and a chain of edges look the same.
-_ROUNDS = 40
+_WITNESSES = 20  # Of a larger table, enough to tell an offset from a hub.
 _MOST_UNEVEN = 0.5  # The SD of the features' slopes on their mean, which an offset leaves at 1.
-_CLEAR = 2  # Without an offset, its estimate would vary only as much as its error does.
+_EFFORT, _MOST_STARTS = 16_000, 40  # A start costs the square of the number of features.
+_STEPS = 10
+_RESTRAINT = 3  # A prior that keeps the weights near equal, where the network leaves them free.
+_QUIETEST = 1 / 5  # A feature with so much less variance than any other is the offset itself.
+
+
+@dataclass(frozen=True, eq=False)
+class _Offset:
+    """The features' weights in its estimate, the variance of the error, and the model's BIC."""
+
+    weights: Floats
+    variance: float
+    order: Ints
+    cost: float = np.inf
 
 
 def without_offsets(
@@ -31,47 +47,79 @@ def without_offsets(
     if not certain and (slopes.std() > _MOST_UNEVEN or not slopes.any()):
         return None
     residuals = project_out(values, basis)
-    scatter = sum_of_squares(residuals) + (1 - 2 * slopes) * (mean @ mean)
-    # A hub moves its targets alike too. It would be among those that follow the mean most closely.
-    panel = residuals[np.sort(np.argsort(scatter, kind="stable")[:SMALL_PANEL])]
-    covariance, penalty = panel @ panel.T / dof, np.log(dof) + np.log(len(panel))
-    weights, variance, precision = _fit(covariance, dof, penalty)
-    if not certain:
-        as_given = sparse_precision(covariance, dof, penalty)
-        is_simpler = np.count_nonzero(precision) < np.count_nonzero(as_given)
-        is_clear = weights @ covariance @ weights > _CLEAR * variance
-        if not (is_simpler and is_clear and _is_no_feature(weights, covariance, variance)):
+    squares = sum_of_squares(residuals)
+    if not certain and mean @ mean < 1.5 * squares.sum() / len(values) ** 2:
+        return None  # The mean varies as that of unrelated features does.
+    scatter = (squares + (1 - 2 * slopes) * (mean @ mean)) / dof
+    if not certain and _has_hub(1 - slopes**2 * (mean @ mean) / squares):
+        return None
+    is_small = len(values) <= SMALL_PANEL
+    if is_small or not certain:
+        # A hub moves its targets alike too. It would be among those that follow the mean best.
+        panel = residuals if is_small else residuals[np.argsort(scatter)[:_WITNESSES]]
+        covariance = panel @ panel.T / dof
+        offset = _fit(covariance, dof)
+        if not certain and not _is_evident(offset, covariance, dof):
             return None
-    if len(values) > SMALL_PANEL:  # The error of a mean of so many is too small to matter.
-        weights = 1 / np.maximum(scatter, np.quantile(scatter, 0.1) + 1e-300)
-        return np.asarray(values - weights @ residuals / weights.sum())
+    if is_small:
+        weights, variance = offset.weights, offset.variance
+    else:
+        precisions = 1 / np.maximum(scatter, np.quantile(scatter, 0.1) + 1e-300)
+        weights, variance = precisions / precisions.sum(), 1 / precisions.sum()
     # Noise that is orthogonal to the features leaves their covariances just as they were fitted.
-    apart = span(basis, panel.T) if dof > len(panel) + 1 else basis
+    apart = span(basis, residuals.T) if is_small and dof > len(values) + 1 else basis
     noise = project_out(rng.normal(size=(1, len(mean))), apart)
-    return np.asarray(values - weights @ panel + noise * inverse_spread(noise, dof * variance))
+    return np.asarray(values - weights @ residuals + noise * inverse_spread(noise, dof * variance))
 
 
-def _fit(covariance: Floats, dof: int, penalty: float) -> tuple[Floats, float, Floats]:
-    """The features' weights in a sample's offset, the variance of its error, and the network."""
-    size = len(covariance)
-    weights = np.full(size, 1 / size)
-    variance = float(np.trace(_completed(covariance, weights, 0)) / size / (size - 1))
-    for _ in range(_ROUNDS):
-        precision = sparse_precision(_completed(covariance, weights, variance), dof, penalty)
-        pulls = precision.sum(axis=1)
-        if not pulls.sum() > 0:
+def _has_hub(variances: Floats) -> bool:
+    lowest, second = np.partition(variances, 1)[:2]
+    return bool(lowest < _QUIETEST * second)
+
+
+def _penalty(size: int, dof: int) -> float:
+    return float(np.log(dof) + np.log(size))
+
+
+def _fit(covariance: Floats, dof: int) -> _Offset:
+    """Structural EM. A wrong offset makes edges that confirm it, so it is often started again."""
+    size, rng = len(covariance), np.random.default_rng(0)
+    equal, penalty = np.full(size, 1 / size), _penalty(size, dof)
+    centred = completed(covariance, equal, 0.0)
+    usual = max(float(np.trace(centred)) / size**2, 1e-300)
+    best = _Offset(equal, usual, np.arange(size))
+    for _ in range(min(_EFFORT // size**2, _MOST_STARTS)):
+        kept, strictness = rng.random(), rng.uniform(1, 5)
+        weights = kept * best.weights + (1 - kept) * equal
+        variance = kept * best.variance + (1 - kept) * usual
+        order = best.order.copy() if rng.random() < 0.5 else rng.permutation(size)
+        for factor in (strictness, 1.5, 1, 1):
+            matrix = completed(centred, weights, variance)
+            parents = reorder(matrix, order, float(dof), factor * penalty)
+            for _ in range(_STEPS):
+                pulls, misfit = pulls_and_misfit(completed(centred, weights, variance), parents)
+                weights, variance = pulls / pulls.sum(), float(1 / pulls.sum())
+        edges = np.count_nonzero(parents != NONE)
+        cost = dof * (misfit - np.log(variance)) + penalty * edges
+        cost += _RESTRAINT * (weights @ centred @ weights) / usual
+        if cost < best.cost:
+            best = _Offset(weights, variance, order, cost)
+        if not edges:
             break
-        # Half steps, since the neighbours change in jumps.
-        weights, variance = (weights + pulls / pulls.sum()) / 2, (variance + 1 / pulls.sum()) / 2
-    return weights, variance, precision
+    return best
 
 
-def _completed(covariance: Floats, weights: Floats, variance: float) -> Floats:
-    shared = covariance @ weights
-    return np.asarray(covariance - shared - shared[:, None] + weights @ shared + variance)
-
-
-def _is_no_feature(weights: Floats, covariance: Floats, variance: float) -> bool:
-    """Whether every feature has noise of its own. One that had none would be a hub."""
-    own = _completed(covariance, weights, variance).diagonal()
-    return bool(own.min() > np.median(own) / 8)
+def _is_evident(offset: _Offset, covariance: Floats, dof: int) -> bool:
+    """Whether it explains the features better than a network alone, and is not one of them."""
+    own = completed(covariance, offset.weights, offset.variance).diagonal()
+    if _has_hub(own):
+        return False
+    penalty, costs = _penalty(len(covariance), dof), []
+    for order in (offset.order.copy(), np.argsort(own)):
+        for _ in range(3):
+            parents = reorder(covariance, order, float(dof), penalty)
+        misfit = pulls_and_misfit(covariance, parents)[1]
+        costs.append(dof * misfit + penalty * np.count_nonzero(parents != NONE))
+    level = offset.weights @ covariance @ offset.weights
+    # An offset must save two edges: it can always stand in for one.
+    return bool(offset.cost + dof * np.log(level) + 2 * penalty < min(costs))
