@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from itertools import dropwhile
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from omicdag.arrays import Bools, Floats
 from omicdag.errors import InputError, examples
 from omicdag.io.listing import Listing, read_listing
 from omicdag.io.tables.cells import GROUPED, WORD, CellParser, find_column
-from omicdag.io.tables.vocabulary import NAME_HEADERS, plain
+from omicdag.io.tables.vocabulary import NAME_HEADERS, TOTAL_HEADERS, plain
 
 # In order of trust: Source may name a database, and Effect a sign.
 _SOURCES = ("tf", "regulator", "source", "from", "parent", "cause", "node1", "gene1")
@@ -115,6 +116,9 @@ def _weights(listing: Listing, others: list[int]) -> list[float]:
                 f"{listing.name}, line {listing.rows[is_word.argmax()].line}: the weight "
                 f"{cells[is_word.argmax()]!r} is not a number. Correct it, or remove the column."
             )
+        if at in named and 0 < numbers < len(cells) and not is_word.any():
+            line = listing.rows[np.isnan(values).argmax()].line
+            raise InputError(f"{listing.name}, line {line}: the edge has no weight. Give it one.")
         if numbers and not is_word.any():
             return [float(weight) for weight in np.nan_to_num(values, nan=1)]
     return [1.0] * len(listing.rows)
@@ -154,7 +158,8 @@ def _headed(listing: Listing) -> Listing:
     """The listing with its first row as the header, if it has no other."""
     if listing.titles:
         return listing
-    top, *rows = listing.rows
+    width = max(len(row.filled) for row in listing.rows[:20])
+    top, *rows = dropwhile(lambda row: len(row.filled) < width - 1, listing.rows)
     lacks_corner = bool(rows) and len(rows[0].cells) == len(top.cells) + 1
     return replace(listing, titles=[""] * lacks_corner + top.cells, rows=rows)
 
@@ -164,7 +169,9 @@ def _is_matrix(listing: Listing, known: frozenset[str]) -> bool:
     if not listing.rows or not (table := _headed(listing)).rows:
         return False
     corner, *names = table.titles
-    if not names or _has_words([cell for row in table.rows[:20] for cell in row.cells[1:]]):
+    _, is_word = _parsed([cell for row in table.rows[:20] for cell in row.cells[1:]])
+    # A list with many columns has one word in each row; a matrix may have a stray one.
+    if not names or 2 * is_word.sum() >= len(table.rows[:20]):
         return False
     if corner and (len(names) < 2 or not _has_words(names)):
         return False
@@ -183,6 +190,8 @@ def _matrix_edges(listing: Listing, regulators: Collection[str] | None) -> list[
                 f"{table.name}, line {row.line}: a matrix of edges needs one number under each "
                 "name. Correct the line."
             )
+        if not row.cells[0] or plain(row.cells[0]) in TOTAL_HEADERS:
+            continue
         present = np.flatnonzero(np.nan_to_num(weights))
         edges += [Edge(row.cells[0], names[at], float(weights[at])) for at in present]
     turned = [Edge(edge.target, edge.source, edge.weight) for edge in edges]

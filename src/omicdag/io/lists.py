@@ -16,7 +16,7 @@ from omicdag.io.tables.cells import as_text, clean, value_text
 from omicdag.io.tables.vocabulary import ID_HEADERS, LABEL_HEADERS, NAME_HEADERS
 
 _TIER_HEADERS = {"tier", "tiers", "layer", "level", "order"}
-_TIER = re.compile(r"(?i:tier|t)?[ _]?(-?\d+(\.\d+)?)")
+_TIER = re.compile(r"(?i:tier|t)?[ _]?(-?\d+(\.\d+)?([eE]\+?\d+)?)")
 
 
 def read_names(source: ListSource, known: Collection[str] = ()) -> list[str]:

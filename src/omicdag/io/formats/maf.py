@@ -86,4 +86,8 @@ def _mutations(data: Opened) -> pd.DataFrame:
     positions = data.find(_COLUMNS)
     table = data.columns(positions, needed=max(positions) + 1)
     titles = ("sample", "gene", "class")
-    return pd.DataFrame({t: texts(table[at]) for t, at in zip(titles, positions, strict=False)})
+    listed = pd.DataFrame({t: texts(table[at]) for t, at in zip(titles, positions, strict=False)})
+    if (blank := listed["sample"] == "").any():
+        line = table.index[blank.argmax()]
+        raise InputError(f"{data.name}, line {line}: it names no sample. Complete or remove it.")
+    return listed

@@ -1,6 +1,5 @@
 """A plain table, either way round: cBioPortal, salmon, R, pandas and hand-made files."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +18,7 @@ from omicdag.io.tables.assembly import (
 )
 from omicdag.io.tables.frames import declared, only_counts, without_blanket_categories
 from omicdag.io.tables.grid import Grid
-from omicdag.io.tables.identifiers import feature_ids, feature_labels
+from omicdag.io.tables.identifiers import feature_ids, feature_labels, without_summaries
 from omicdag.io.tables.layout import Layout
 from omicdag.io.tables.measurements import FEW_LEVELS, Block, measure
 from omicdag.io.tables.orientation import orient
@@ -85,8 +84,8 @@ def _samples_in_rows(layout: Layout, request: ReadOptions, described: str) -> St
             notes.append("Found no column of sample ids, so the samples are numbered.")
     else:
         ids = grid.text(id_column)
-    rows = _without_summaries(range(len(ids)), ids, notes)
-    columns = _without_summaries(columns, grid.header, notes)
+    rows = without_summaries(range(len(ids)), ids, notes)
+    columns = without_summaries(columns, grid.header, notes)
     if id_column is not None and (blank := [row for row in rows if not ids[row]]):
         raise InputError(
             f"{grid.place(blank[0], id_column)}: the sample has no id. Name it, or remove the "
@@ -151,14 +150,14 @@ def _samples_in_columns(layout: Layout, request: ReadOptions, described: str) ->
         notes.append("Found no column of feature ids, so the features are numbered.")
     others = [at for at in layout.columns if at not in id_columns]
     samples = sample_columns(layout, others, request, notes)
-    columns = _without_summaries(list(samples), grid.header, notes)
+    columns = without_summaries(list(samples), grid.header, notes)
     annotations = [at for at in others if at not in samples]
     # cBioPortal leaves the symbol empty where only the Entrez id is known.
     for at in annotations:
         if layout.titles[at] in vocabulary.FEATURE_HEADERS:
             ids = [own or other for own, other in zip(ids, grid.text(at), strict=True)]
 
-    rows = _without_summaries(range(len(ids)), ids, notes)
+    rows = without_summaries(range(len(ids)), ids, notes)
     if blank := [row for row in rows if not ids[row]]:
         if len(blank) == len(rows):
             raise InputError(f"{grid.place(0, id_columns[0])}: the ids are empty. Fill them in.")
@@ -193,16 +192,6 @@ def _leading_text_rows(layout: Layout, rows: list[int], columns: list[int]) -> l
         if words <= np.count_nonzero(layout.is_number[row, columns]):
             return rows[:count] if count and layout.holds_amounts(columns) else []
     return []
-
-
-def _without_summaries(positions: Sequence[int], ids: Sequence[str], notes: list[str]) -> list[int]:
-    """Leave out read counters wherever they are, and totals at the end."""
-    kept = [at for at in positions if not vocabulary.COUNTER.fullmatch(ids[at])]
-    while kept and vocabulary.plain(ids[kept[-1]]) in vocabulary.TOTAL_HEADERS:
-        kept.pop()
-    if dropped := sorted({*positions} - {*kept}):
-        notes.append(f"Left out summaries: {examples(ids[at] for at in dropped)}.")
-    return kept
 
 
 def _kind(layout: Layout, ids: list[str]) -> Kind | None:

@@ -29,6 +29,10 @@ class Tool:
     counts: tuple[str, ...]
     amounts: tuple[str, ...] = ()
 
+    @property
+    def whole(self) -> bool:
+        return self.counts == _STRANDS
+
 
 # Where a folder holds several kinds for each sample, the first is taken.
 # fmt: off
@@ -69,7 +73,7 @@ def tool_of(data: Opened) -> Tool | None:
     for row in data.head[:3]:
         titles = [plain(title) for title in header_names(row)]
         for tool in TOOLS:
-            if tool.ids and plain(tool.ids) in titles[:2] and plain(tool.counts[0]) in titles:
+            if tool.ids and plain(tool.ids) in titles and plain(tool.counts[0]) in titles:
                 return tool
     if rows and clean(rows[0].cells[0]) == "N_unmapped" and len(rows[0].filled) == 4:
         return _STAR

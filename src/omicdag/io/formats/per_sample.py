@@ -16,7 +16,7 @@ from omicdag.io.opened import Opened, read_columns
 from omicdag.io.tables.assembly import assemble, distinct
 from omicdag.io.tables.cells import clean
 from omicdag.io.tables.frames import column_values, texts
-from omicdag.io.tables.identifiers import file_stems
+from omicdag.io.tables.identifiers import file_stems, without_summaries
 from omicdag.io.tables.measurements import Measurements
 from omicdag.io.tables.table import table_below
 from omicdag.io.tables.vocabulary import COUNTER, ID_HEADERS, plain
@@ -103,13 +103,18 @@ def _sample(path: Path, folder: Opened) -> tuple[Tool, tuple[str, ...], pd.DataF
             quantities = (folder.request.layer_among([*tool.counts, *tool.amounts], folder.name),)
         table, positions = _columns(file, tool, quantities)
     ids = texts(table[positions["id"]])
-    kept = [at for at, id_ in enumerate(ids) if not COUNTER.fullmatch(id_)]
+    kept = without_summaries(range(len(ids)), ids.tolist(), [])
     kept = kept[not tool.ids and (plain(ids[0]) in ID_HEADERS or not ids[0]) :]
     table = table.iloc[kept]
     columns = [column_values(path.name, table[positions[q]], q, positions[q]) for q in quantities]
     if not kept or any(column.levels or not (column.values >= 0).all() for column in columns):
         raise _not_counts(path.name, tool)
     values = pd.DataFrame(np.hstack([c.values for c in columns]), list(distinct(list(ids[kept]))))
+    if tool.whole and quantities[0] in tool.counts and (values % 1).any(axis=None):
+        raise InputError(
+            f"{path.name} has fractions, which {tool.name} never writes. Save it with no "
+            "separators between thousands."
+        )
     labels = list(texts(table[positions["label"]])) if "label" in positions else []
     return tool, quantities, values, labels
 

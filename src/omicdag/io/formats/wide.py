@@ -11,7 +11,7 @@ from omicdag.errors import InputError, counted
 from omicdag.io.opened import Opened
 from omicdag.io.tables.assembly import assemble
 from omicdag.io.tables.grid import Grid
-from omicdag.io.tables.identifiers import feature_labels, file_stems
+from omicdag.io.tables.identifiers import feature_labels, file_stems, without_summaries
 from omicdag.io.tables.layout import Layout
 from omicdag.io.tables.measurements import Block, measure
 from omicdag.io.tables.samples import sample_columns
@@ -40,6 +40,9 @@ class Tool:
     flags: Mapping[str, str] = field(default_factory=dict)
     kind: Kind = "continuous"
     zero_is_missing: bool = True
+
+    def claims(self, title: str) -> bool:
+        return bool(self.about and re.fullmatch(self.about, plain(title)))
 
 
 _MAXQUANT_FLAGS = (
@@ -101,8 +104,11 @@ def read(data: Opened) -> Study:
         notes = [f"Took the {quantity} columns."]
     else:
         grid, kind, notes = data.grid(), tool.kind, []
-        others = [at for at in _unclaimed(data, tool) if at not in data.find(tool.ids)]
-        names = sample_columns(Layout(grid), others, data.request, notes)
+        layout, ids_at = Layout(grid), data.find(tool.ids)
+        others = [
+            at for at in layout.columns if at not in ids_at and not tool.claims(data.titles[at])
+        ]
+        names = sample_columns(layout, others, data.request, notes)
     rows = _unflagged_rows(data, tool, grid, notes)
     ids = grid.text(data.find(tool.ids)[0])
     labels = feature_labels(grid, [at for at in range(len(grid.header)) if at not in names], rows)
@@ -141,11 +147,6 @@ def _tool(data: Opened) -> Tool | None:
     return None
 
 
-def _unclaimed(data: Opened, tool: Tool) -> list[int]:
-    claimed = (bool(tool.about and re.fullmatch(tool.about, title)) for title in data.titles)
-    return [at for at, is_claimed in enumerate(claimed) if not is_claimed]
-
-
 def _quantities(data: Opened, tool: Tool) -> dict[str, dict[int, str]]:
     """For each quantity that is there, the name of the sample in each of its columns."""
     found: dict[str, dict[int, str]] = {title: {} for title in tool.quantities}
@@ -157,7 +158,7 @@ def _quantities(data: Opened, tool: Tool) -> dict[str, dict[int, str]]:
     for at, text in enumerate(data.header):
         matches = ((title, pattern.fullmatch(text)) for title, pattern in patterns.items())
         title, match = next((pair for pair in matches if pair[1]), ("", None))
-        if match and not (tool.about and re.fullmatch(tool.about, plain(text))):
+        if match and not tool.claims(text):
             found[title][at] = match[1].strip()
     return {title.format("").strip(" ."): names for title, names in found.items() if names}
 
@@ -190,4 +191,4 @@ def _unflagged_rows(data: Opened, tool: Tool, grid: Grid, notes: list[str]) -> l
     ids = grid.text(data.find(tool.ids)[0])
     if blank := {row for row, id_ in enumerate(ids) if not id_} - flagged:
         notes.append(f"Left out {counted(len(blank), 'row')} with no feature id.")
-    return sorted({*range(len(ids))} - flagged - blank)
+    return without_summaries(sorted({*range(len(ids))} - flagged - blank), ids, notes)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from omicdag.errors import examples
 from omicdag.io.source import ID_COLUMNS
 from omicdag.io.tables import vocabulary
 from omicdag.io.tables.grid import Grid
@@ -66,6 +67,16 @@ def feature_labels(grid: Grid, annotations: Sequence[int], rows: Sequence[int]) 
         if at in named or 10 * sum(" " in cell for cell in text) < len(text):
             return [text[row] for row in rows]
     return []
+
+
+def without_summaries(positions: Sequence[int], ids: Sequence[str], notes: list[str]) -> list[int]:
+    """Leave out read counters wherever they are, and totals at the end."""
+    kept = [at for at in positions if not vocabulary.COUNTER.fullmatch(ids[at])]
+    while kept and vocabulary.plain(ids[kept[-1]]) in vocabulary.TOTAL_HEADERS:
+        kept.pop()
+    if dropped := sorted({*positions} - {*kept}):
+        notes.append(f"Left out summaries: {examples(ids[at] for at in dropped)}.")
+    return kept
 
 
 def file_stems(files: list[str]) -> list[str]:

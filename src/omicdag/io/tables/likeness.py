@@ -12,10 +12,11 @@ from omicdag.io.tables.measurements import is_measured
 
 _MOST_ROWS, _MOST_COLUMNS = 2000, 50  # Enough for any difference that matters here.
 _FEWEST_ROWS = 8
-# Samples' distributions lie this far apart (Kolmogorov's distance) when one is shifted by 1 SD,
-_FAR = 0.38
-# and by chance less than once in ten thousand times beyond this over the root of the rows.
-_FAR_BY_CHANCE = 2.3
+# Two distributions are far apart when one value separates this share of them (Kolmogorov's
+# distance), as a shift of 2.5 SD does. Real samples of log ratios reach half of that.
+_FAR = 0.8
+# Over the root of the number of rows, a distance or a correlation that chance rarely reaches.
+_BY_CHANCE = 2.3
 # Where features have levels of their own, samples follow the median sample at least this well.
 _CONCORDANT = 0.5
 
@@ -32,35 +33,21 @@ class Likeness:
             return np.zeros(len(columns), bool)
         if not is_measured(usual, ~np.isnan(usual)):
             return np.asarray((~np.isin(values, usual) & ~np.isnan(values)).mean(axis=0) > 0.5)
-        other_type = _is_whole(values) != (_is_whole(usual).mean() > 0.5)
-        other_type &= _is_whole(usual).std() == 0
-        ranks = pd.DataFrame(np.hstack([values, usual])).rank(pct=True)
-        level = ranks.iloc[:, len(columns) :].median(axis=1)
-        with np.errstate(invalid="ignore", divide="ignore"):
-            agreement = np.nan_to_num(ranks.apply(level.corr, min_periods=3).to_numpy(float))
-        own, typical = agreement[: len(columns)], np.median(agreement[len(columns) :])
-        # Each of a few samples agrees with their median by being part of it.
-        if typical - usual.shape[1] ** -0.5 / 2 > _CONCORDANT:
-            chance = _FAR_BY_CHANCE * (1 - own**2) / np.sqrt(len(values))
-            return np.asarray(other_type | (own + chance < (typical + _CONCORDANT) / 2))
-        spread = np.median([_distance(column, pooled) for column in usual.T])
-        far = max(_FAR, 3 * float(spread), _FAR_BY_CHANCE / np.sqrt(len(values)))
-        return np.asarray(other_type | [_distance(column, pooled) > far for column in values.T])
+        return np.asarray(_of_other_type(values, usual) | _is_unrelated(values, usual, pooled))
 
     def tells_apart(self, groups: Sequence[Sequence[int]]) -> bool:
-        """Whether some group of columns is on another scale than the first, in every column."""
+        """Whether some group of columns differs in type or scale from the first, in each column."""
         first = self._values(_some(groups[0]))
-        pooled = np.sort(first[~np.isnan(first)])
+        pooled = _typical_values(first)
         if len(first) < _FEWEST_ROWS or not len(pooled):
             return False
-        spread = max(_distance(column, pooled) for column in first.T)
-        far = max(2 * _FAR, 2 * spread, _FAR_BY_CHANCE / np.sqrt(len(first)))
-        for group in groups[1:_MOST_COLUMNS]:
-            values = self._values(_some(group))
-            types = {*_is_whole(first)}, {*_is_whole(values)}
-            if types[0].isdisjoint(types[1]) or all(_distance(c, pooled) > far for c in values.T):
-                return True
-        return False
+        others = (self._values(_some(group)) for group in groups[1:_MOST_COLUMNS])
+        return any(
+            _of_other_type(values, first).all()
+            or _of_other_type(first, values).all()
+            or _is_far(values, pooled).all()
+            for values in others
+        )
 
     def _values(self, columns: Sequence[int]) -> Floats:
         block = np.ix_(self._rows, np.asarray(columns, int))
@@ -85,8 +72,32 @@ def _typical_values(columns: Floats) -> Floats:
     return np.sort(values[~np.isnan(values)])
 
 
-def _is_whole(values: Floats) -> Bools:
-    return np.asarray(~(values % 1 > 0).any(axis=0))
+def _of_other_type(values: Floats, usual: Floats) -> Bools:
+    """Fractions beside whole numbers or the reverse, or one sign where the samples have both."""
+    whole, usually_whole = (~(block % 1 > 0).any(axis=0) for block in (values, usual))
+    other = (whole != usually_whole[0]) & (usually_whole == usually_whole[0]).all()
+    rarer_sign = np.minimum((usual < 0).sum(axis=0), (usual > 0).sum(axis=0))
+    one_sign = ~((values < 0).any(axis=0) & (values > 0).any(axis=0))
+    is_signed = np.median(rarer_sign) >= max(len(usual) / 4, _FEWEST_ROWS)
+    return np.asarray((other | (one_sign & is_signed)) & ~np.isnan(values).all(axis=0))
+
+
+def _is_unrelated(values: Floats, usual: Floats, pooled: Floats) -> Bools:
+    """Samples follow the features' levels at any depth. Without such levels, they share a scale."""
+    ranks = pd.DataFrame(np.hstack([values, usual])).rank(pct=True)
+    level = ranks.iloc[:, values.shape[1] :].median(axis=1)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        agreement = np.nan_to_num(ranks.apply(level.corr, min_periods=3).to_numpy(float))
+    own, typical = agreement[: values.shape[1]], np.median(agreement[values.shape[1] :])
+    # Each of a few samples agrees with their median by being part of it.
+    if typical - usual.shape[1] ** -0.5 / 2 < _CONCORDANT:
+        return _is_far(values, pooled)
+    return np.asarray(own < min(typical / 2, typical - _BY_CHANCE / np.sqrt(len(values))))
+
+
+def _is_far(values: Floats, pooled: Floats) -> Bools:
+    far = max(_FAR, _BY_CHANCE / np.sqrt(len(values)))
+    return np.array([_distance(column, pooled) > far for column in values.T])
 
 
 def _distance(column: Floats, pooled: Floats) -> float:

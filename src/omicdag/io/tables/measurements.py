@@ -73,7 +73,8 @@ def measure(block: Block, *, discrete: bool = False) -> Measurements:
         words, numbers = is_word[:, feature], values[is_number[:, feature], feature]
         lone_word = words.sum() == 1 and marks[words.argmax(), feature] == cells.WORD
         outnumbered = words.sum() <= len(numbers) and (lone_word or not categorical)
-        if outnumbered or (not discrete and (numbers != np.floor(numbers)).any()):
+        is_slip = lone_word and not categorical and len(words) > 1
+        if outnumbered or is_slip or (not discrete and (numbers != np.floor(numbers)).any()):
             raise _stray_word(block, int(words.argmax()), feature)
         levels[feature] = _encode(grid, values[:, feature], marks[:, feature])
         title = grid.place(*block.position(0, feature))
