@@ -16,7 +16,7 @@ FEWEST_PER_NODE = 5
 TIE_BREAK = 1e-3
 
 
-def ranking_of(fit: Fit, plan: Plan) -> pd.DataFrame:
+def ranking_of(fit: Fit, plan: Plan, edges: pd.DataFrame | None = None) -> pd.DataFrame:
     """A weighed pair scores its strength, which is above zero, and another |r| - 1.
 
     Many posterior probabilities are all but 1, so association breaks those ties. It is taken

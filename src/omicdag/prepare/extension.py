@@ -6,24 +6,34 @@ import numpy as np
 
 from omicdag.arrays import Floats, Ints
 from omicdag.core.nodes import Nodes
+from omicdag.core.regression import standardised
 from omicdag.core.stand_ins import origins
 from omicdag.prepare.prepare import Prepared
 
 
 def extended(prepared: Prepared, nodes: Nodes, values: Floats) -> Prepared:
-    """The new nodes follow the features. A discrete one has its feature's levels, or no and yes."""
+    """The new nodes follow the features. A stand-in has its feature's units or levels."""
     data, names = prepared.data, prepared.level_names
     features = data.features + nodes
+    origin = origins(features)[data.size :]
     if names:
         names += tuple(
-            () if not levels else ("no", "yes") if role == "perturbation" else names[origin]
-            for levels, role, origin in zip(
-                nodes.levels, nodes.role, origins(features)[data.size :], strict=True
-            )
+            () if not levels else ("no", "yes") if role == "perturbation" else names[at]
+            for levels, role, at in zip(nodes.levels, nodes.role, origin, strict=True)
         )
-    data = replace(data, features=features, values=np.vstack([data.values, values]))
+    plain = values.copy()
+    borrows = np.flatnonzero(
+        (origin < data.size) & ~nodes.is_discrete & (nodes.role != "perturbation")
+    )
+    own = prepared.plain[origin[borrows]]
+    plain[borrows] = standardised(values[borrows]) * own.std(axis=1, ddof=1)[:, None]
+    plain[borrows] += own.mean(axis=1, keepdims=True)
     return replace(
-        prepared, data=data, plain=np.vstack([prepared.plain, values]), level_names=names
+        prepared,
+        data=replace(data, features=features, values=np.vstack([data.values, values])),
+        plain=np.vstack([prepared.plain, plain]),
+        level_names=names,
+        counting_noise=np.append(prepared.counting_noise, np.zeros(len(nodes))),
     )
 
 

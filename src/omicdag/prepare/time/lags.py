@@ -13,7 +13,7 @@ from omicdag.prepare.extension import extended, with_samples
 from omicdag.prepare.prepare import Prepared
 from omicdag.prepare.sheet.columns import Column
 from omicdag.prepare.sheet.covariates import Covariates
-from omicdag.prepare.sheet.samples import group_means
+from  import group_means
 from omicdag.prepare.time.courses import Courses
 from omicdag.prepare.time.trends import shared_trends
 from omicdag.prepare.values.levels import strata
