@@ -78,9 +78,7 @@ def line_width(support: float) -> float:
     return 1.4 if math.isnan(support) else 0.6 + 3.6 * max(support - 0.5, 0)
 
 
-_SUPPORT = tuple(
-    Key(text, width=line_width(support)) for text, support in [("Support 0.5", 0.5), ("1", 1)]
-)
+_SUPPORT = tuple(Key(f"Support {support}", width=line_width(support)) for support in (0.5, 1))
 _ARROWS = {True: Key("Directed", arrow=True), False: Key("Direction unknown")}
 _ORIGINS = {
     "assumed": Key("Assumed", dashes=(4, 3)),

@@ -17,6 +17,7 @@ from omicdag.output.figure.looks import Key, NodeLook
 from omicdag.output.findings import has_direction, outcome_links
 from omicdag.output.report.plotted import PlottedValues
 from omicdag.output.summary import why_undirected
+from omicdag.pipeline.stored_data import level_names_of
 
 _NODE_COLUMNS = ["name", "role", "table", "kind", "tier", "samples", "dropped", "alias_of"]
 
@@ -26,10 +27,12 @@ def page_data(result: Result, drawing: Drawing) -> dict[str, Any]:
     network, looks, outcome = drawing.network, drawing.looks, result.run["outcome"] or {}
     labels, values = display_names(network), PlottedValues(result)
     number = {name: row for row, name in enumerate(labels)}
+    poles = _poles(result)
     keys = _numbered([*looks.order, NodeLook()])
     edge_looks = _numbered(looks.edges)
     nodes = network.nodes[_NODE_COLUMNS].assign(
         label=["" if label == name else label for name, label in labels.items()],
+        pole=[poles.get(name, "") for name in labels],
         look=[keys[look] for look in looks.nodes.values()],
     )
     edges = values.with_rows(network.edges).assign(
@@ -74,6 +77,12 @@ def _key(key: NodeLook | Key) -> dict[str, Any]:
     if isinstance(key, Key):
         return asdict(key)
     return asdict(key) | {"inFocus": asdict(key.in_focus()), "dot": key.dot}
+
+
+def _poles(result: Result) -> dict[str, str]:
+    """The level that counts as higher, for each feature with two."""
+    named = zip(result.arrays["features"].tolist(), level_names_of(result), strict=False)
+    return {name: levels[1] for name, levels in named if len(levels) == 2}
 
 
 def _phrases(network: Result) -> "pd.Series[str]":

@@ -6,6 +6,8 @@ const ZOOM_STEP = 1.6;
 const DRAG_START = 4;
 const KEY_MOVES = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
+const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
 function frameOf(scene) {
   const { clientWidth: width, clientHeight: height } = byId("drawing");
   const room = [width - 2 * MARGIN, height - 2 * MARGIN];
@@ -53,7 +55,6 @@ function setUpCamera() {
     const { left, top, width, height } = stage.getBoundingClientRect();
     return [event.clientX - left - width / 2, event.clientY - top - height / 2];
   };
-  const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
   stage.onpointerdown = (event) => {
     if (event.isPrimary) pointers.clear();

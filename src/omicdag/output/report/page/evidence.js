@@ -44,7 +44,7 @@ function featureEvidence(pair) {
       : [values],
   );
   const caption = (axes) =>
-    `${shown} as the search saw them${given.length ? `, with the other parents removed from ${axes}` : ""}.`;
+    `${shown} as the search saw them${given.length ? `, with the target’s other parents removed from ${axes}` : ""}.`;
   if (!source.levels && !target.levels)
     return [scatterPlot(source, target, columns), note(caption("both axes"))];
   const [discrete, continuous] = source.levels ? [source, target] : [target, source];
@@ -56,10 +56,14 @@ function featureEvidence(pair) {
 
 function meaning(edge) {
   if (edge.phrase) return capitalised(edge.phrase);
-  const way = edge.sign > 0 ? "higher" : "lower";
-  if (!edge.sign || edge.source.kind !== "continuous" || edge.target.kind !== "continuous")
-    return null;
-  return `Higher ${edge.source.label}, ${way} ${edge.target.label}`;
+  const side = ({ label, kind, pole }, rises) => {
+    if (kind === "categorical" && !pole) return null;
+    return pole
+      ? `${label} ${rises ? "is" : "is not"} ${pole}`
+      : `${rises ? "higher" : "lower"} ${label}`;
+  };
+  const sides = [side(edge.source, true), side(edge.target, edge.sign > 0)];
+  return edge.sign !== 0 && sides.every(Boolean) && `These go together: ${sides.join(", and ")}`;
 }
 
 function edgeFacts(edge) {
@@ -73,7 +77,7 @@ function edgeFacts(edge) {
     edge.effect_low != null && fact("95% interval", interval(edge)),
     edge.p_value != null && fact("p-value", pValue(edge.p_value)),
     edge.lag > 0 && fact("Lag", counted(edge.lag, "step")),
-    given.length > 0 && fact("Other parents", joined(given.map(nodeLink))),
+    given.length > 0 && fact("Adjusted for", joined(given.map(nodeLink))),
     alternatives.length > 0 &&
       fact(
         "Alternatives",
@@ -86,7 +90,7 @@ function edgeFacts(edge) {
       "Direction",
       edge.directed
         ? (data.arrowReasons[edge.arrow_reason] ?? edge.arrow_reason)
-        : data.whyUndirected,
+        : ["Unknown.", note(data.whyUndirected)],
       compelled &&
         note(`${Math.round(100 * edge.direction_support)}% of sampled networks compel this arrow.`),
     ),

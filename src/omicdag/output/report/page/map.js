@@ -26,8 +26,8 @@ function distanceToLine([x, y], [ax, ay], [bx, by]) {
 function nearest(items, distanceOf, reach) {
   let best = null;
   for (const item of items) {
-    const distance = distanceOf(item);
-    if (distance < reach) [best, reach] = [item, distance];
+    const away = distanceOf(item);
+    if (away < reach) [best, reach] = [item, away];
   }
   return best;
 }
@@ -36,7 +36,7 @@ function mapLines(shown, at, radiusOf, detailed, opacity) {
   const segment = (edge) => `M${at(edge.source)}L${at(edge.target)}`;
   const head = (edge) => {
     const [from, to] = [at(edge.source), at(edge.target)];
-    const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
+    const length = distance(from, to);
     const back = (by) => to.map((end, axis) => end + ((from[axis] - end) * by) / length);
     const gap = radiusOf(edge.target) + 1;
     return edge.directed && length > gap + 10 ? `M${arrowhead(back(gap + 7), back(gap), 1)}Z` : "";
@@ -49,12 +49,13 @@ function mapLines(shown, at, radiusOf, detailed, opacity) {
     }),
     detailed && svg("path", { d: alike.map(head).join(""), fill: look.colour, opacity }),
   ]);
+  const hasRoom = (edge) => distance(at(edge.source), at(edge.target)) > 45;
   const middle = (edge) =>
     at(edge.source).map((start, axis) => (start + at(edge.target)[axis]) / 2);
   return [
     shown.includes(view.pair) && svg("path", { d: segment(view.pair), ...stroke(CHOSEN, 9) }),
     paths,
-    detailed && shown.map((edge) => edgeText(edge, middle(edge))),
+    detailed && shown.filter(hasRoom).map((edge) => edgeText(edge, middle(edge))),
   ];
 }
 
@@ -95,8 +96,7 @@ function mapScene(held, links, caption) {
   const pairs = links.map((edge) => [number.get(edge.source), number.get(edge.target)]);
   const { places, size } = settle(held.length, pairs);
 
-  const span = ([[ax, ay], [bx, by]]) => Math.hypot(ax - bx, ay - by);
-  const isLong = (_, row) => span(pairs[row].map((end) => places[end])) > 2 * SLACK_LENGTH;
+  const isLong = (_, row) => distance(...pairs[row].map((end) => places[end])) > 2 * SLACK_LENGTH;
   const long = new Set(held.length > MOST_IN_DETAIL ? links.filter(isLong) : []);
 
   function paint(frame) {
@@ -131,11 +131,7 @@ function mapScene(held, links, caption) {
     const pick = (event) => {
       const corner = byId("drawing").getBoundingClientRect();
       const [x, y] = [event.clientX - corner.left, event.clientY - corner.top];
-      const node = nearest(
-        dots,
-        (dot) => Math.hypot(at(dot)[0] - x, at(dot)[1] - y) - radiusOf(dot),
-        2,
-      );
+      const node = nearest(dots, (dot) => distance(at(dot), [x, y]) - radiusOf(dot), 2);
       const edge = nearest(
         shown,
         (line) => distanceToLine([x, y], at(line.source), at(line.target)),
