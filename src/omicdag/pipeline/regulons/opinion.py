@@ -41,7 +41,7 @@ def second_opinion(fit: Fit, plan: Plan) -> tuple[Fit, Fit]:
 
 
 def _chances(profiles: Profiles, sources: Ints, plan: Plan) -> Floats:
-    features, constraints = plan.problem.data.features, plan.settings.constraints
+    features = plan.problem.data.features
     z = np.abs(standing(profiles.whitened(KEEPING_SIGNAL), origins(features)[sources]))
     return np.asarray(expit(z.astype(np.float64) - EVEN_STANDING))
 

@@ -13,7 +13,6 @@ from omicdag.prepare.extension import extended, with_samples
 from omicdag.prepare.prepare import Prepared
 from omicdag.prepare.sheet.columns import Column
 from omicdag.prepare.sheet.covariates import Covariates
-from  import group_means
 from omicdag.prepare.time.courses import Courses
 from omicdag.prepare.time.trends import shared_trends
 from omicdag.prepare.values.levels import strata
@@ -89,16 +88,22 @@ def _averaged(prepared: Prepared, point: Ints) -> Prepared:
     if len(point) == first.data.samples:
         return first
     numbers = ~first.data.features.is_discrete[:, None]
-    values = np.where(numbers, group_means(prepared.data.values, point), first.data.values)
-    plain = np.where(numbers, group_means(prepared.plain, point), first.plain)
+    values = np.where(numbers, _means(prepared.data.values, point), first.data.values)
+    plain = np.where(numbers, _means(prepared.plain, point), first.plain)
     columns = tuple(
-        one if one.levels else replace(one, values=group_means(each.values[None], point)[0])
+        one if one.levels else replace(one, values=_means(each.values[None], point)[0])
         for one, each in zip(first.covariates.columns, prepared.covariates.columns, strict=True)
     )
     covariates = Covariates(columns, first.data.samples)
     return replace(
         first, data=replace(first.data, values=values), plain=plain, covariates=covariates
     )
+
+
+def _means(values: Floats, point: Ints) -> Floats:
+    counts = np.bincount(point)
+    in_order = values[:, np.argsort(point, kind="stable")]
+    return np.asarray(np.add.reduceat(in_order, np.cumsum(counts) - counts, axis=1) / counts)
 
 
 def _with_trends(steps: Prepared, points: Prepared, courses: Courses) -> Prepared:
