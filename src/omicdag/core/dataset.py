@@ -140,11 +140,12 @@ class Dataset:
 
     def with_factors(self, kept: Bools) -> Self:
         """The same study, adjusted for only some of its factors."""
-        tables = np.array(self.factor_tables, str)
-        dependence = {
-            name: replace(model, loadings=model.loadings[:, kept[tables == name]])
-            for name, model in self.dependence.items()
-        }
+        tables, dependence = np.array(self.factor_tables, str), dict(self.dependence)
+        for name in dependence.keys() & set(tables[~kept].tolist()):
+            # The factors may have been rotated, so they are not the loadings' columns in turn.
+            along = span(self.factors[:, kept & (tables == name)], intercept=False)
+            turn, lengths, _ = np.linalg.svd(along.T @ dependence[name].loadings, False)
+            dependence[name] = replace(dependence[name], loadings=along @ turn * lengths)
         return replace(self, dependence=dependence, factors=self.factors[:, kept])
 
     @property

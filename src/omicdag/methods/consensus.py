@@ -19,7 +19,7 @@ ROUNDS = 4
 # With few samples many networks fit, and resamples that started from one would agree too much.
 # With many, a chain stays on the peak where it starts, so that must be the highest.
 FEW_SAMPLES, MANY_SAMPLES = 65, 150
-COOLING_SWEEPS = 30
+COOLING_SWEEPS, SUBSAMPLE_SWEEPS = 30, 12  # A subsample's order has less far to go.
 ORDERS = 8  # Per round. Small networks get more of both, since they cost little.
 
 
@@ -39,11 +39,12 @@ class Consensus(OrderBased):
     def fit(self, problem: Problem) -> Fit:
         search, hot = self.search(problem, fewest_entries=1 << 17), hottest(problem.data.dof)
         rounds, effort = _started(search, problem), min(max(300 // problem.data.size, 1), 4)
+        sweeps = COOLING_SWEEPS
         if problem.purpose == "subsample":
-            effort = max(effort // rounds, 1)
+            effort, sweeps = max(effort // rounds, 1), SUBSAMPLE_SWEEPS
         for remaining in reversed(range(rounds)):
             chain = search.chain(summed=True)
-            chain.sweep(np.geomspace(hot if remaining else hot / 2, 1, effort * COOLING_SWEEPS))
+            chain.sweep(np.geomspace(hot if remaining else hot / 2, 1, effort * sweeps))
             given_order = [_next_order(chain) for _ in range(effort * ORDERS)]
             candidates, probability = chain.tables.candidates, np.mean(given_order, axis=0)
             likely = keep(candidates, given_order[-1] > 0.5)
@@ -52,16 +53,7 @@ class Consensus(OrderBased):
         compelled, reason = _arrows(candidates, given_order, problem)
         listed = candidates != NONE
         arcs = probability[listed], (probability * compelled)[listed], reason[listed]
-        fit = Fit(*to_arcs(candidates), *arcs, strength=arcs[0], state=search.state)
-        return fit.joined(self._outcome(problem)) if problem.data.outcome else fit
-
-    def _outcome(self, problem: Problem) -> Fit:
-        sets, weights = self.outcome_parents(problem)
-        members, row = to_arcs(sets)
-        source, member = np.unique(members, return_inverse=True)
-        chance = np.minimum(np.bincount(member, weights[row], len(source)), 1.0)
-        target, reason = (np.full(len(source), x) for x in (problem.rules.outcome, Reason.OUTCOME))
-        return Fit(source, target, chance, chance, reason, chance)
+        return Fit(*to_arcs(candidates), *arcs, strength=arcs[0], state=search.state)
 
 
 def _started(search: OrderSearch, problem: Problem) -> int:

@@ -14,7 +14,6 @@ from omicdag.core.regression import inverse_spread, project_out
 from omicdag.core.significance import discoveries
 from omicdag.errors import counted, examples
 from omicdag.prepare.prepare import Prepared
-from omicdag.prepare.sheet.samples import group_means
 from omicdag.runtime.threads import blocks
 
 MOST_COPIES = 12  # A larger group is a batch, whose samples each have something to say.
@@ -36,7 +35,7 @@ def with_replicates_averaged(prepared: Prepared) -> Prepared:
     _record(prepared, group)
     merged = replace(data.take(first), values=_means(data, data.values, group, first))
     if merged.outcome and data.outcome and data.outcome.kind == "continuous":
-        values = group_means(data.outcome.values[None, :], group)[0]
+        values = _group_means(data.outcome.values[None, :], group)[0]
         merged = replace(merged, outcome=replace(merged.outcome, values=values))
     return replace(
         prepared,
@@ -113,9 +112,13 @@ def _first_copies(data: Dataset) -> Ints:
 def _means(data: Dataset, values: Floats, group: Ints, first: Ints) -> Floats:
     """The mean of each group, at its first sample's covariates. Levels are the first sample's."""
     residuals = project_out(values, data.basis)
-    shifts = group_means(residuals, group) - residuals[:, first]
+    shifts = _group_means(residuals, group) - residuals[:, first]
     shifts[data.features.is_discrete] = 0
     return np.ascontiguousarray(values[:, first] + shifts)
+
+
+def _group_means(rows: Floats, group: Ints) -> Floats:
+    return pd.DataFrame(rows.T).groupby(group).mean().to_numpy().T
 
 
 def _record(prepared: Prepared, group: Ints) -> None:

@@ -119,7 +119,3 @@ def _populations(fit: TableFit) -> Floats:
         return factors
     members = indicators(groups_along(factors, count + 1)[0])[:, 1:]
     return np.asarray((members - members.mean(axis=0)) / members.std(axis=0))
-
-
-def fit_with_factors(method: Method, problem: Problem, hidden: Hidden) -> tuple[Dataset, object]:
-    return modelled(problem, hidden, method)
