@@ -71,4 +71,6 @@ class Graph:
     def downstream(self, nodes: Ints, present: Bools) -> Bools:
         """Flags for these nodes and all that they lead to."""
         order = np.argsort(self.source, kind="stable")
-        return self.of(self.target, self.source, self.size).upstream(nodes, present[:, order])
+        return self.of(self.target, self.source, self.size).upstream(
+            nodes, present.take(order, axis=1)
+        )

@@ -19,7 +19,7 @@ DOUBTED = 2  # The data lean one way, but that is not trusted.
 LOOPING = 3  # It is known, but would close a cycle.
 
 FEWEST_DRAWS, MOST_DRAWS = 200, 2_000
-WORK = 10_000_000  # Nodes and arcs in all the draws, between those limits.
+WORK = 2_000_000  # Nodes and arcs in all the draws, between those limits.
 
 
 class Evidence(IntEnum):

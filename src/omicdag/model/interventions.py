@@ -18,7 +18,7 @@ from omicdag.families.conditionals.cases import Cases
 from omicdag.families.conditionals.catalogue import fit_conditionals
 from omicdag.families.conditionals.gaussian import Gaussian
 from omicdag.families.conditionals.linear import Linear, terms_of
-from omicdag.model.doubts import Doubts
+from omicdag.model.doubts import LOOPING, Doubts
 from omicdag.model.model import SET, Model
 
 MOST_VARIANTS = 100  # Each costs a query. Draws are taken until this many differ.
@@ -50,16 +50,21 @@ class Intervention:
     _refits: dict[tuple[int, ...], Conditional] = field(default_factory=dict)
 
     def variants(self) -> Iterator[Variant]:
-        carriers, graph = self.doubts.carriers, self._graph
-        arcs, ranks = self.doubts.orient(self.rng)
-        present = np.hstack([arcs, carriers.draw(len(arcs), self.rng, all_real=True)])[
-            :, self._arcs
-        ]
-        present[:, np.isin(graph.target, self.nodes)] = False
-        moved = graph.downstream(self.nodes, present) & graph.upstream(self.seen, present)
-        moved[:, self.nodes] = True
-        near = np.flatnonzero(moved.any(axis=0)[graph.target])
-        present = present[:, near] & moved[:, graph.target[near]]
+        doubts, graph = self.doubts, self._graph
+        carriers = doubts.carriers
+        possible = np.append(doubts.standing != LOOPING, np.ones(len(carriers.node), bool))
+        is_open = np.append(doubts.is_open, np.bincount(carriers.signal)[carriers.signal] > 1)
+        if is_open[self._arcs][self._moved(possible[None])[1][0]].any():
+            arcs, ranks = doubts.orient(self.rng)
+            present = np.hstack([arcs, carriers.draw(len(arcs), self.rng, all_real=True)])
+        else:
+            present, ranks = (
+                np.append(doubts.in_model, carriers.in_model)[None],
+                self.model.rank[None],
+            )
+        moved, present = self._moved(present)
+        near = np.flatnonzero(present.any(axis=0))
+        present = present[:, near]
         alike: dict[bytes, list[int]] = {}
         for draw, flags in enumerate(np.packbits(present, axis=1)):
             if len(alike) >= MOST_VARIANTS and draw % 2 == 0:
@@ -68,6 +73,14 @@ class Intervention:
         for first, *others in alike.values():
             copied, chosen = np.flatnonzero(moved[first]), near[present[first]]
             yield self._variant(copied, chosen, ranks[first], 1 + len(others))
+
+    def _moved(self, present: Bools) -> tuple[Bools, Bools]:
+        """In each draw, the nodes from those set to those seen, and the arcs into them."""
+        graph = self._graph
+        present = present.take(self._arcs, axis=1) & ~np.isin(graph.target, self.nodes)
+        moved = graph.downstream(self.nodes, present) & graph.upstream(self.seen, present)
+        moved[:, self.nodes] = True
+        return moved, present & moved.take(graph.target, axis=1)
 
     @cached_property
     def _outcome(self) -> Ints:

@@ -114,7 +114,7 @@ def _loaded(cases: Cases) -> tuple[Ints, Ints]:
     if len(factors) and nodes.is_discrete.any():
         parts, owner = cases.parts, cases.columns.owner
         count = np.isfinite(parts.rest).sum(axis=1, keepdims=True).clip(1)
-        variance = np.nansum(np.square(parts.rest), axis=1, keepdims=True) / count
-        np.logical_or.at(wanted, owner, count * parts.loadings**2 > variance * np.log(count))
+        gain = count * parts.loadings**2 - parts.variance[:, None] * np.log(count)
+        np.logical_or.at(wanted, owner, gain > 0)
     loaded, factor = np.nonzero(wanted & (nodes.role == "feature")[:, None])
     return factors[factor], loaded

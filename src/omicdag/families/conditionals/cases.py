@@ -9,9 +9,11 @@ from omicdag.arrays import Bools, Floats, Ints
 from omicdag.core.dataset import Dataset
 from omicdag.core.graph import runs, starts
 from omicdag.core.nodes import Nodes
-from omicdag.core.regression import project_out, span
+from omicdag.core.regression import project_out, span, sum_of_squares
+from omicdag.runtime.threads import blocks
 
 FEWEST = 5  # A model may be shared, so no parameter may describe a smaller group than this.
+CELLS_AT_ONCE = 1 << 16  # Work on so many values stays in the processor's cache.
 NUMBER = -1  # The level of a column that holds a node's value itself.
 
 
@@ -47,12 +49,14 @@ class Parts:
     Attributes:
         loadings: Columns by factors.
         rest: Columns by samples, NaN where not measured. The covariates' effects are in no part.
+        variance: That of the rest.
         spent: The degrees of freedom that the mean, covariates and factors took from each.
     """
 
     mean: Floats
     loadings: Floats
     rest: Floats
+    variance: Floats
     spent: Ints
 
 
@@ -76,6 +80,8 @@ class Cases:
         """Nodes by samples, NaN where not measured. Discrete nodes hold codes."""
         data = self.data
         outcome = [data.outcome.values] if data.outcome else []
+        if not (outcome or self.factor_names or data.measured):
+            return data.values
         values = np.vstack([data.values, *outcome, data.factors.T])
         for table, has in data.measured.items():
             values[np.ix_(self.nodes.table == table, ~has)] = np.nan
@@ -89,9 +95,23 @@ class Cases:
     def counts(self) -> Ints:
         """Nodes by levels: how many samples have each. A continuous node has none."""
         discrete, widest = np.flatnonzero(self.nodes.levels), max(self.nodes.levels.max(), 1)
-        cells = discrete[:, None] * widest + self.values[discrete]
-        cells = cells[~np.isnan(cells)].astype(np.int64)
-        return np.bincount(cells, minlength=len(self.nodes) * widest).reshape(-1, widest)
+        counts = np.zeros((len(self.nodes), widest), np.int64)
+        for part in blocks(len(discrete), CELLS_AT_ONCE // self.data.samples):
+            counts[discrete[part]] = self.tally(discrete[part, None], np.array([widest]), False)
+        return counts
+
+    def tally(self, families: Ints, shape: Ints, natural: bool) -> Ints:
+        """For each row of discrete nodes, a table of counts. It may be limited to the samples in
+        which the last of them was `natural`.
+        """
+        cell = np.arange(len(families), dtype=np.float64)[:, None]
+        for members, levels in zip(families.T, shape, strict=True):
+            cell = cell * levels + self.values[members]
+        if natural and self.data.is_perturbed.any():
+            cell[~self.natural(families[:, -1])] = np.nan
+        used = cell[~np.isnan(cell)] if np.isnan(cell.sum()) else cell.ravel()
+        counts = np.bincount(used.astype(np.int64), minlength=len(families) * shape.prod())
+        return counts.reshape(-1, *shape)
 
     @cached_property
     def columns(self) -> Columns:
@@ -109,7 +129,8 @@ class Cases:
         """These columns' values in each sample, NaN where not measured."""
         rows, level = self.values[self.columns.owner[columns]], self.columns.level[columns]
         flags = level != NUMBER
-        rows[flags] = np.where(np.isnan(rows[flags]), np.nan, rows[flags] == level[flags, None])
+        codes = rows[flags]
+        rows[flags] = (codes == level[flags, None]) + 0 * codes  # A gap stays one.
         return rows
 
     def net_rows(self, columns: Ints) -> Floats:
@@ -123,26 +144,35 @@ class Cases:
 
     @cached_property
     def parts(self) -> Parts:
-        data, owner = self.data, self.columns.owner
-        rest = self.rows(np.arange(len(owner)))
-        mean, spent = np.zeros(len(rest)), np.ones(len(rest), np.int64)
-        loadings, table = np.zeros((len(rest), len(self.factor_names))), self.nodes.table[owner]
-        masks = [(table == name, has) for name, has in data.measured.items()]
-        masks.append((~np.isin(table, list(data.measured)), np.ones(data.samples, bool)))
-        for own, has in masks:
-            rows = rest[own].compress(has, axis=1)
-            rest[own] = np.nan
+        data, table = self.data, self.nodes.table[self.columns.owner]
+        width, count = len(table), len(self.factor_names)
+        mean, variance = np.zeros((2, width))
+        loadings, spent = np.zeros((width, count)), np.ones(width, np.int64)
+        rest = np.empty((width, data.samples))
+        groups = [(table == name, has) for name, has in data.measured.items()]
+        groups.append((~np.isin(table, list(data.measured)), np.ones(data.samples, bool)))
+        for flags, has in groups:
             if has.sum() < FEWEST:
+                rest[flags] = np.nan
                 continue
-            basis, centre = span(data.covariates[has]), rows.mean(axis=1)
-            rows = project_out(rows - centre[:, None], basis)
-            factors = project_out(data.factors[has].T, basis)
-            spent[own], mean[own] = basis.shape[1], centre
-            if len(factors) and has.sum() >= basis.shape[1] + len(factors) + FEWEST:
-                loadings[own] = rows @ np.linalg.pinv(factors)
-                rows -= loadings[own] @ factors
-                mean[own] -= loadings[own] @ data.factors[has].mean(axis=0)
-                loadings[own] *= data.factors[has].std(axis=0) / data.factors.std(axis=0)
-                spent[own] += len(factors)
-            rest[own if has.all() else np.ix_(own, has)] = rows
-        return Parts(mean, loadings, rest, spent)
+            basis, factors = span(data.covariates[has]), data.factors[has]
+            if has.sum() < basis.shape[1] + count + FEWEST:
+                factors = 0 * factors
+            net = project_out(factors.T, basis)
+            inverse, basis = np.linalg.pinv(net), span(basis, net.T, intercept=False)
+            members, spent[flags] = np.flatnonzero(flags), basis.shape[1]
+            for part in blocks(len(members), CELLS_AT_ONCE // data.samples):
+                own = members[part]
+                rows = self.rows(own)
+                known = rows if has.all() else rows.compress(has, axis=1)
+                centre = known.mean(axis=1)
+                known -= centre[:, None]
+                slopes = known @ inverse
+                mean[own] = centre - slopes @ factors.mean(axis=0)
+                # A factor may vary more in this table's samples than in all.
+                loadings[own] = slopes * factors.std(axis=0, ddof=1)
+                if basis.shape[1] > 1 or known is not rows:
+                    rows[:, has] = known = project_out(known, basis)
+                variance[own] = sum_of_squares(known) / max(has.sum() - basis.shape[1], 1)
+                rest[own] = rows
+        return Parts(mean, loadings, rest, variance, spent)

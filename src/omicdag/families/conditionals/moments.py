@@ -8,11 +8,10 @@ import numpy as np
 
 from omicdag.arrays import Floats, Ints
 from omicdag.core.graph import Graph, runs, starts
-from omicdag.families.conditionals.cases import FEWEST, Cases, Columns
+from omicdag.families.conditionals.cases import CELLS_AT_ONCE, FEWEST, Cases, Columns
 from omicdag.runtime.threads import blocks
 
 RIDGE = 1e-11  # Keeps a regression solvable when one parent is a sum of others.
-CELLS_AT_ONCE = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,17 +61,14 @@ class Moments:
         first_cell = starts(sizes**2)
         centres, covariances = parts.mean[members], np.zeros(first_cell[-1])
         freedom = np.ones(graph.size)
-        known = np.isfinite(parts.rest)
-        variance = np.square(parts.rest).sum(axis=1, where=known)
-        variance /= np.maximum(known.sum(axis=1) - parts.spent, 1)
         for size in np.unique(sizes[sizes > 0]).tolist():
             alike = np.flatnonzero(sizes == size)
-            for part in blocks(len(alike), CELLS_AT_ONCE // (size * data.samples)):
+            for part in blocks(len(alike), 4 * CELLS_AT_ONCE // (size * data.samples)):
                 nodes = alike[part]
                 places = first[nodes, None] + np.arange(size)
                 rows, count = parts.rest[members[places]], np.full(len(nodes), data.samples)
                 if has_gaps:
-                    used = known[members[places]].all(axis=1) & cases.natural(nodes)
+                    used = ~np.isnan(rows.sum(axis=1)) & cases.natural(nodes)
                     used &= used.sum(axis=1, keepdims=True) >= FEWEST
                     rows, count = np.where(used[:, None], rows, 0), used.sum(axis=1)
                     shift = rows.sum(axis=2) / np.maximum(count, 1)[:, None]
@@ -83,10 +79,10 @@ class Moments:
                 block = rows @ rows.mT / freedom[nodes, None, None]
                 # With too few samples in common, nothing is known of how the columns go together.
                 lacking = free < 2
-                block[lacking] = np.eye(size) * variance[members[places[lacking]], None]
+                block[lacking] = np.eye(size) * parts.variance[members[places[lacking]], None]
                 cells = first_cell[nodes, None] + np.arange(size**2)
                 covariances[cells] = block.reshape(len(nodes), -1)
-        spread = np.sqrt(variance + np.square(parts.loadings).sum(axis=1))
+        spread = np.sqrt(parts.variance + np.square(parts.loadings).sum(axis=1))
         own = centres, covariances, freedom, np.array(data.worth)
         return cls(graph, columns, parts.mean, spread, parts.loadings, *own)
 

@@ -11,12 +11,11 @@ from omicdag.arrays import Array, Bools, Floats, Ints
 from omicdag.core.graph import Graph, starts
 from omicdag.core.parents import from_arcs
 from omicdag.families.conditionals.base import Conditional, Labels, Parents
-from omicdag.families.conditionals.cases import FEWEST, Cases
+from omicdag.families.conditionals.cases import CELLS_AT_ONCE, FEWEST, Cases
 from omicdag.runtime.threads import blocks
 
 # A table with more rows than samples is mostly guesswork, unless it is as small as this.
 SMALL_TABLE = 64
-CELLS_AT_ONCE = 1 << 18
 _NEARNESS = 1e-3  # The weight of a row for each parent in which it differs from one that it fills.
 
 
@@ -59,10 +58,10 @@ class Table(Conditional):
         kinds, kind_of = np.unique(shapes, axis=0, return_inverse=True)
         for kind, padded in enumerate(kinds):
             alike, shape = np.flatnonzero(kind_of == kind), padded[padded > 0]
-            for part in blocks(len(alike), CELLS_AT_ONCE // cases.data.samples):
-                counts = _counts(cases, families[alike[part], : len(shape)], shape)
-                tables = _frequencies(counts).reshape(len(counts), -1)
-                cells[first_cell[alike[part], None] + np.arange(shape.prod())] = tables
+            members, size = families[alike, : len(shape)], CELLS_AT_ONCE // cases.data.samples
+            counts = [cases.tally(members[part], shape, True) for part in blocks(len(alike), size)]
+            tables = _frequencies(np.concatenate(counts)).reshape(len(alike), -1)
+            cells[first_cell[alike, None] + np.arange(shape.prod())] = tables
         return cls(starts((shapes > 0).sum(axis=1)), shapes[shapes > 0], first_cell, cells)
 
     def table(self, at: int) -> Floats:
@@ -96,17 +95,7 @@ def _row(parents: Parents, shape: tuple[int, ...]) -> Ints:
     return row.astype(np.int64)
 
 
-def _counts(cases: Cases, families: Ints, shape: Ints) -> Floats:
-    """A table for each family, whose child comes last."""
-    cell = np.arange(len(families), dtype=np.float64)[:, None]
-    for members, levels in zip(families.T, shape, strict=True):
-        cell = cell * levels + cases.values[members]
-    used = cell[~np.isnan(cell) & cases.natural(families[:, -1])].astype(np.int64)
-    counts = np.bincount(used, minlength=len(families) * shape.prod())
-    return counts.reshape(-1, *shape).astype(np.float64)
-
-
-def _frequencies(counts: Floats) -> Floats:
+def _frequencies(counts: Array) -> Floats:
     """Maximum likelihood, except for groups that are too small to be described.
 
     A row with too few samples is the mean of the nearest rows that have enough. A level with too
@@ -127,5 +116,5 @@ def _frequencies(counts: Floats) -> Floats:
     return np.asarray(chances + overall * rare)
 
 
-def _shares(counts: Floats) -> Floats:
+def _shares(counts: Array) -> Floats:
     return np.asarray(counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1e-300))
