@@ -29,7 +29,9 @@ def factor_findings(plan: Plan, data: Dataset, labels: Mapping[str, str]) -> Fin
             decisions.note("There is no hidden factor for --gene-sets to name")
         return Findings([])
     if len(names) > 1 and data.levels is None:
-        decisions.state("The hidden factors were rotated by the varimax criterion", KAISER)
+        decisions.state(
+            "The hidden factors were rotated by orthomax, a form of varimax, with weight 3", KAISER
+        )
     loadings = loadings_of(data)
     order = np.argsort(-np.abs(loadings).round(6), axis=0, kind="stable").T
     features, record = np.array(data.features.names, object), []

@@ -3,6 +3,7 @@
 What is adjusted for depends only on the space that the factors span, and that stays as it is.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,9 +12,11 @@ import numpy as np
 from omicdag.arrays import Floats, Ints
 from omicdag.core.dataset import Dataset
 from omicdag.core.regression import inverse_spread, project_out, span
+from omicdag.runtime.compiled import kernel
 
-MOST_STEPS = 500
-SETTLED = 1e-7
+WEIGHT = 3.0  # The orthomax weight under which normal loadings score zero. That of varimax is 1.
+MOST_SWEEPS = 100
+SETTLED = 1e-4  # In radians.
 
 
 def rotated(data: Dataset) -> Dataset:
@@ -29,7 +32,8 @@ def rotated(data: Dataset) -> Dataset:
         loadings = part.adjusted @ axes
         # The principal axes are a start that does not depend on how the factors were given.
         principal = np.linalg.eigh(loadings.T @ loadings)[1]
-        turn = principal @ _varimax(loadings @ principal)
+        principal *= np.where(((loadings @ principal) ** 3).sum(axis=0) < 0, -1, 1)
+        turn = principal @ sparsest(np.ascontiguousarray((loadings @ principal).T)).T
         loadings = loadings @ turn
         turn *= np.where((loadings**3).sum(axis=0) < 0, -1, 1)
         order = np.argsort(-np.square(loadings).sum(axis=0), kind="stable")
@@ -60,14 +64,31 @@ def loadings_of(data: Dataset) -> Floats:
     return loadings
 
 
-def _varimax(loadings: Floats) -> Floats:
-    """The rotation that gives each column's squared loadings the greatest variance."""
-    turn = np.eye(loadings.shape[1])
-    for _ in range(MOST_STEPS):
-        turned = loadings @ turn
-        squares = np.square(turned)
-        left, _, right = np.linalg.svd(loadings.T @ (turned * (squares - squares.mean(axis=0))))
-        before, turn = turn, left @ right
-        if np.abs(turn - before).max() < SETTLED:
+@kernel
+def sparsest(loadings: Floats) -> Floats:
+    """The rotation that gives these rows the greatest sum of fourth cumulants, a pair at a time.
+
+    Varimax also rewards a factor for being large, so the largest swallow parts of the others.
+    """
+    rows, features = loadings.copy(), loadings.shape[1]
+    turn = np.eye(len(rows))
+    for _ in range(MOST_SWEEPS):
+        widest = 0.0
+        for a in range(len(rows)):
+            for b in range(a):
+                u_sum = v_sum = across = along = 0.0
+                for i in range(features):
+                    u, v = rows[a, i] ** 2 - rows[b, i] ** 2, 2 * rows[a, i] * rows[b, i]
+                    u_sum, v_sum = u_sum + u, v_sum + v
+                    across, along = across + 2 * u * v, along + u * u - v * v
+                across -= WEIGHT * 2 * u_sum * v_sum / features
+                along -= WEIGHT * (u_sum**2 - v_sum**2) / features
+                angle = math.atan2(across, along) / 4
+                widest, cos, sin = max(widest, abs(angle)), math.cos(angle), math.sin(angle)
+                for both in (rows, turn):
+                    for i in range(both.shape[1]):
+                        x, y = both[a, i], both[b, i]
+                        both[a, i], both[b, i] = cos * x + sin * y, cos * y - sin * x
+        if widest < SETTLED:
             break
     return turn
