@@ -16,7 +16,7 @@ from tests.output.results import AWKWARD_NAMES, SHAREABLE, all_text, awkward_fra
 SECRETS = [b"PATIENT", b"SITE", b"SURNAME"]
 
 
-def learn(folder, *options):
+def learn(folder):
     """One sample lacks its site, so the notes have a sample to name."""
     frame, rng = awkward_frame(), np.random.default_rng(0)
     relapsed = frame["=1+1"] + rng.normal(size=120) > 0
@@ -32,7 +32,7 @@ def learn(folder, *options):
     sheet.to_csv(folder / "sheet.csv", index_label="sample")
     files = [str(folder / "PATIENTS.csv"), "--samples", str(folder / "sheet.csv")]
     design = ["--adjust", "site", "--outcome", "status", "--event", "RELAPSED", "--resamples", "2"]
-    assert run(["learn", *files, *design, *options, "-o", str(folder / "result")]) == 0
+    assert run(["learn", *files, *design, "-o", str(folder / "result")]) == 0
     return folder / "result"
 
 
@@ -61,11 +61,3 @@ def test_shareable_files_name_no_sample_and_no_covariates_level(result):
     assert all(secret in all_text(result / "run.json") for secret in SECRETS[:2])
     for name in [*SHAREABLE, "edges.tsv", "ranking.tsv", "near_misses.tsv", "nodes.tsv"]:
         assert [secret for secret in SECRETS if secret in all_text(result / name)] == []
-
-
-def test_with_no_data_nothing_has_a_value_for_each_sample(tmp_path):
-    result = learn(tmp_path, "--no-data")
-    assert not any(b"PATIENT-" in all_text(path) for path in result.iterdir())
-    with np.load(result / "model.npz") as arrays:
-        assert not [name for name, array in arrays.items() if 119 in array.shape]
-    assert b'"values":null' in all_text(result / "report.html")

@@ -16,6 +16,7 @@ from omicdag.output.figure.geometry import BOX_HEIGHT, Layout
 from omicdag.output.figure.looks import Key, NodeLook
 from omicdag.output.findings import has_direction, outcome_links
 from omicdag.output.report.plotted import PlottedValues
+from omicdag.output.store.privacy import names_a_level
 from omicdag.output.summary import why_undirected
 from omicdag.pipeline.stored_data import level_names_of
 
@@ -99,7 +100,7 @@ def _covariates(result: Result) -> list[dict[str, Any]]:
     return [
         row | {"phrase": direction_phrase(result, row["name"], row)}
         for row in rows
-        if not row["note"].startswith("level ") and row["effect"] is not None
+        if not names_a_level(row) and row["effect"] is not None
     ]
 
 

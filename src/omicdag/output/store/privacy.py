@@ -3,32 +3,60 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from omicdag.arrays import Array
+from omicdag.core.decisions import SMALLEST_GROUP
 from omicdag.model.result import OPTIONAL_TABLES, Result
 
 _PRIVATE_ARRAYS = ("adjusted", "sample_", "private_")
+_WITHHELD = "(withheld)"
 
 
 def without_individuals(result: Result) -> Result:
     """No level of a covariate is kept, since one of any size may be a donor with many samples."""
-    effects = result.covariate_effects
-    of_numbers = effects["covariate"].isin(result.run["settings"]["adjust"])
+    effects, run = result.covariate_effects, shareable_record(result.run)
+    of_numbers = effects["covariate"].isin(run["settings"]["adjust"])
+    arrays = {
+        name: array for name, array in result.arrays.items() if not name.startswith(_PRIVATE_ARRAYS)
+    }
+    if ratios := (run["outcome"] or {}).get("covariates"):
+        kept = [row for row in ratios if not names_a_level(row)]
+        run["outcome"] = run["outcome"] | {"covariates": kept}
+    if result.has_data and len(classes := arrays.get("outcome_classes", ())):
+        arrays["outcome_classes"] = _common_names(
+            np.array(classes), result.arrays["sample_outcome"]
+        )
+        if run["settings"]["event"] and arrays["outcome_classes"][-1] != classes[-1]:
+            run["settings"]["event"] = _WITHHELD
     return replace(
         result,
         covariate_effects=effects[of_numbers].reset_index(drop=True),
-        run=shareable_record(result.run),
+        run=run,
         tables={name: rows for name, rows in result.tables.items() if not OPTIONAL_TABLES[name]},
-        arrays={
-            name: array
-            for name, array in result.arrays.items()
-            if not name.startswith(_PRIVATE_ARRAYS)
-        },
+        arrays=arrays,
     )
 
 
+def names_a_level(ratio: dict[str, Any]) -> bool:
+    """Of one of the outcome's ratios for its covariates."""
+    return bool(ratio["note"].startswith("level "))
+
+
 def shareable_record(run: dict[str, Any]) -> dict[str, Any]:
-    """A file may be named after its patient, so inputs keep only their hashes."""
-    hashes = sorted(run["inputs"].values())
+    """A file may be named after its patient, and samples may be chosen by their donor."""
+    hashes, settings = sorted(run["inputs"].values()), dict(run["settings"])
+    if settings.get("where"):
+        settings["where"] = [[column, _WITHHELD] for column, _ in settings["where"]]
     return run | {
+        "settings": settings,
         "notes": run["shareable_notes"],
         "inputs": {f"file {number}": digest for number, digest in enumerate(hashes, 1)},
     }
+
+
+def _common_names(classes: Array, codes: Array) -> Array:
+    counts = np.bincount(codes.astype(int), minlength=len(classes))
+    return np.where(
+        counts < SMALLEST_GROUP, [f"rare {at + 1}" for at in range(len(counts))], classes
+    )
