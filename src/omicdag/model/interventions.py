@@ -50,7 +50,7 @@ class Intervention:
     _refits: dict[tuple[int, ...], Conditional] = field(default_factory=dict)
 
     def variants(self) -> Iterator[Variant]:
-        doubts, graph = self.doubts, self._graph
+        doubts = self.doubts
         carriers = doubts.carriers
         possible = np.append(doubts.standing != LOOPING, np.ones(len(carriers.node), bool))
         is_open = np.append(doubts.is_open, np.bincount(carriers.signal)[carriers.signal] > 1)

@@ -12,14 +12,13 @@ from omicdag.core.nodes import Nodes
 from omicdag.core.regression import standardised
 from omicdag.errors import InputError
 from omicdag.model.result import Result
-from omicdag.pipeline.outcome.predictor import fit_predictor
 from omicdag.prepare.prepare import Prepared
 
 _NODE_COLUMNS = ("table", "kind", "role", "tier", "lag")
 
 
-def arrays_of(prepared: Prepared, data: Dataset, parents: Ints) -> dict[str, Array]:
-    """`parents` are the outcome's. Arrays with a value per sample are `adjusted` and `sample_*`.
+def arrays_of(prepared: Prepared, data: Dataset, parents: Ints | None = None) -> dict[str, Array]:
+    """Arrays with a value per sample are `adjusted` and `sample_*`.
 
     In each array of values, a discrete feature has codes into its `level_names`.
     """
@@ -63,7 +62,6 @@ def arrays_of(prepared: Prepared, data: Dataset, parents: Ints) -> dict[str, Arr
         arrays["sample_outcome"], arrays["sample_events"] = outcome.values, outcome.events
         arrays["sample_strata"] = outcome.strata
         arrays["outcome_classes"] = np.array(outcome.classes, str)
-        arrays |= fit_predictor(prepared, parents).arrays()
         if not discrete.all():
             arrays["sample_unranked"] = with_codes(standardised(prepared.plain))
     return arrays
