@@ -15,6 +15,7 @@ from .core.study import Study as Study
 from .errors import InputError as InputError
 from .families.conditionals.base import Conditional as Conditional
 from .families.conditionals.catalogue import register_family as register_family
+from .families.local import LocalScore as LocalScore
 from .families.scores import BIC as BIC
 from .families.scores import BDeu as BDeu
 from .families.scores import BGe as BGe
@@ -23,6 +24,7 @@ from .families.scores import Response as Response
 from .families.scores import Score as Score
 from .io.formats.catalogue import register_format as register_format
 from .methods.anneal import Anneal as Anneal
+from .methods.base import Fit as Fit
 from .methods.base import Method as Method
 from .methods.causnet import CausNet as CausNet
 from .methods.chow_liu import ChowLiu as ChowLiu

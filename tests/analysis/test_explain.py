@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -160,3 +162,21 @@ def test_without_data_it_says_what_it_still_can(network, tmp_path):
 def test_bad_names_are_refused(network, a, b, message):
     with pytest.raises(od.InputError, match=message):
         network.explain(a, b)
+
+
+def test_a_factor_and_a_signals_members_are_explained():
+    rng = np.random.default_rng(3)
+    programme = rng.normal(size=(300, 1))
+    values = rng.normal(size=(300, 60))
+    values[:, :30] += programme
+    values[:, 58] = values[:, 59] + 0.1 * rng.normal(size=300)
+    data = pd.DataFrame(values, columns=[f"g{at:02}" for at in range(60)])
+    y = programme[:, 0] + 0.3 * (values[:, 58] + values[:, 59]) + rng.normal(size=300)
+    network = od.learn(data, outcome=pd.Series(y, name="y"), resamples=2)
+
+    assert network.explain("factor 1", "y").cause == "signal"
+    loading = np.corrcoef(values[:, 0], programme[:, 0])[0, 1]
+    said = re.search(r"correlates with it at (\S+),", str(network.explain("g00", "Factor1")))
+    assert float(said[1]) == pytest.approx(loading, abs=0.05)
+    causes = {network.explain(name, "y").cause for name in ("g58", "g59")}
+    assert "signal" in causes <= {"signal", "edge"}

@@ -37,3 +37,36 @@ def test_a_saved_network_loads_with_its_graphs(tmp_path):
     loaded = od.load(tmp_path / "out")
     pd.testing.assert_frame_equal(loaded.edges, network.edges, rtol=1e-4)
     assert set(loaded.cpdag().edges) == set(network.cpdag().edges) >= set(network.dag().edges)
+
+
+def test_naming_the_default_score_changes_nothing():
+    tall = od.simulate(6, 400, edges=12).data
+    named, default = (od.learn(tall, score=score, resamples=1) for score in ("bge", None))
+    assert named.run["settings"]["score"] == default.run["settings"]["score"]
+    assert named.run["settings"]["score"]["tau"] < 1
+
+
+def test_learn_reads_a_sheet_and_takes_a_series_as_the_outcome():
+    study = od.simulate(10, 150, batches=2, outcome="continuous")
+    options = {"adjust": "batch", "values": "continuous", "resamples": 1}
+    by_name = od.learn(study.data, samples=study.sheet, outcome="outcome", **options)
+    shuffled = study.sheet["outcome"].sample(frac=1, random_state=0)
+    by_series = od.learn(study.data, samples=study.sheet[["batch"]], outcome=shuffled, **options)
+    pd.testing.assert_frame_equal(by_series.edges, by_name.edges)
+    assert "outcome" in set(by_name.edges["target"])
+
+
+def test_a_networks_own_dag_can_be_required_and_evaluated():
+    network = od.learn(DATA, resamples=1)
+    assert network.evaluate(network.dag())["undirected"]["f"] == 1
+    assumed = od.learn(DATA, require=network.dag(), resamples=1).edges.query("assumed")
+    assert set(zip(assumed["source"], assumed["target"], strict=True)) == set(network.dag().edges)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"most_variable": 0}, "`most_variable` must"), ({"adjust": "--odd"}, "column '--odd'")],
+)
+def test_errors_name_options_as_python_spells_them(options, message):
+    with pytest.raises(od.InputError, match=message):
+        od.learn(DATA, **options)

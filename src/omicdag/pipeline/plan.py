@@ -17,6 +17,7 @@ from omicdag.methods.base import Problem
 from omicdag.pipeline.settings import Settings
 from omicdag.pipeline.tiers import refuse_backward_requirements, with_tiers
 from omicdag.prepare.prepare import Prepared, prepare
+from omicdag.prepare.replicates import with_replicates_averaged
 
 FEWEST_DOF, FEWEST_DOF_TO_SEARCH = 7, 4
 MOST_FEATURES = 100_000
@@ -40,7 +41,8 @@ class Plan:
         needed, beside = data.samples + FEWEST_DOF - data.dof, data.dof < data.samples - 1
         return (
             f"With {counted(data.samples, 'sample')}, no edge can be told from chance. A search"
-            f"{' with these covariates' * beside} takes at least {needed}, and finds little below 30."
+            f"{' with these covariates' * beside} takes at least {needed}, "
+            "and finds little below 30."
         )
 
 
@@ -52,7 +54,7 @@ def make_plan(study: Study, settings: Settings) -> Plan:
     preparation_seed, search_seed = np.random.SeedSequence(settings.seed).spawn(2)
     rng = np.random.default_rng(preparation_seed)
     prepared = prepare(study, settings.design, constraints, rng, ranks=method.takes_ranks)
-    prepared = with_tiers(prepared, constraints.tiers)
+    prepared = with_tiers(with_replicates_averaged(prepared), constraints.tiers)
     data, decisions = prepared.data, prepared.decisions
     for option, names in unmatched.items():
         if names:
@@ -121,10 +123,6 @@ def _score(settings: Settings, prepared: Prepared) -> Score:
 
 def _hidden(settings: Settings, prepared: Prepared, score: Score) -> int | Literal["auto"]:
     data, hidden = prepared.data, settings.hidden
-    if prepared.kind == "discrete":
-        if hidden not in (None, "auto", 0):
-            raise InputError("--hidden needs continuous features. Declare batches with --adjust.")
-        return 0
     if hidden is None:
         return "auto" if settings.method.deconfounds and score.is_regression else 0
     most = min(data.dof // SAMPLES_PER_FACTOR, data.size // 2)

@@ -1,9 +1,11 @@
 """The result's tables, with names in place of node numbers."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Ints
+from omicdag.arrays import Floats, Ints
 from omicdag.core.arrows import Reason
 from omicdag.core.dataset import Dataset
 from omicdag.core.nodes import FREE
@@ -62,23 +64,16 @@ def near_miss_table(
 
 
 def node_table(study: Study, plan: Plan, data: Dataset, parents: Ints) -> pd.DataFrame:
-    """Residual SDs are in the input's units, or their log."""
-    decisions, spread = plan.prepared.decisions, {}
-    if data.levels is None:
-        variances = sum_of_squares(project_out(plan.prepared.plain, data.basis)) / max(data.dof, 1)
-        unexplained = np.sqrt(variances) * residual_sds(data, parents)
-        unexplained[data.features.is_discrete] = np.nan
-        spread = dict(zip(data.features, unexplained, strict=True))
-    names = [*sorted({*data.features, *decisions.dropped}), *data.nodes.names[data.size :]]
-    nodes = data.nodes
-    at = np.array(
-        [nodes.number.get(name, -1) for name in names]
-    )  # The last slot is for the dropped.
+    decisions, nodes = plan.prepared.decisions, data.nodes
+    names = [*sorted({*data.features, *decisions.dropped}), *nodes.names[data.size :]]
+    at = np.array([nodes.number.get(name, -1) for name in names])  # A last slot serves the dropped.
+    tables = study.tables.items()
     table_of = {
-        f: name for name, table in study.tables.items() for f in study.features[table.columns]
+        feature: name for name, table in tables for feature in study.features[table.columns]
     }
     table_of |= dict(zip(nodes, nodes.table.tolist(), strict=True))
     counts = {name: int(has.sum()) for name, has in data.measured.items()}
+    spread = dict(zip(data.features, _unexplained(plan, data, parents), strict=True))
     return typed_table(
         NODE_COLUMNS,
         name=np.array(names, object),
@@ -93,6 +88,17 @@ def node_table(study: Study, plan: Plan, data: Dataset, parents: Ints) -> pd.Dat
         dropped=[decisions.dropped.get(name, "") for name in names],
         alias_of=np.array([decisions.aliases.get(name, "") for name in names], object),
     )
+
+
+def _unexplained(plan: Plan, data: Dataset, parents: Ints) -> Floats:
+    """Each continuous feature's residual SD, in the input's units or their log."""
+    spreads = np.full(data.size, np.nan)
+    if data.levels is None:
+        for nodes, part in replace(data, values=plan.prepared.plain).parts:
+            residuals = project_out(part.values[nodes], part.basis)
+            spreads[nodes] = np.sqrt(sum_of_squares(residuals) / max(part.dof, 1))
+        spreads *= residual_sds(data, parents)
+    return np.where(data.features.is_discrete, np.nan, spreads)
 
 
 def _named(types: dict[str, str], table: pd.DataFrame, plan: Plan) -> pd.DataFrame:

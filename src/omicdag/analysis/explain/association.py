@@ -10,6 +10,7 @@ from scipy.special import ndtri
 
 from omicdag.arrays import Ints
 from omicdag.core.dataset import Dataset
+from omicdag.core.stand_ins import OWN_PAST, is_stand_in, source_node
 from omicdag.families.information.dependence import dependence_of
 from omicdag.model.result import Result
 from omicdag.pipeline.effects.features import feature_effects
@@ -87,6 +88,10 @@ class StoredPairs:
     def index(self) -> dict[str, int]:
         return self.data.nodes.number
 
+    @cached_property
+    def _has_stand_ins(self) -> bool:
+        return bool(is_stand_in(self.data.features).any())
+
     def has_outcome(self, *names: str) -> bool:
         return any(self.index[name] == self.data.size for name in names)
 
@@ -101,6 +106,10 @@ class StoredPairs:
         if removing is None:
             removing = adjustments(self.result, hidden=not with_outcome)
         rows = np.array([self.index[name] for name in (a, b, *features)])
+        if not with_outcome and self._has_stand_ins:
+            acting = [source_node(self.data.features.names, name) for name in (a, *features)]
+            past = [self.index[b + mark] for mark in OWN_PAST if b + mark in self.index]
+            rows = np.array([acting[0], rows[1], *acting[1:], *past])
         rows = rows[rows < self.data.size]
         data, own = self._only(rows, removing), np.arange(len(rows))
         if with_outcome:
@@ -119,13 +128,13 @@ class StoredPairs:
         if self.has_outcome(name):
             return {}
         shared = dependence_of(self.data).against_all(np.array([self.index[name]]))[0]
+        shared[is_stand_in(self.data.features)] = -1
         best = [self.data.features[f] for f in np.argsort(-shared, kind="stable")[:count]]
         return {other: abs(self.between(other, name).effect) for other in best if other != name}
 
     def _only(self, rows: Ints, removing: Sequence[str]) -> Dataset:
         data = self.data
         return replace(
-            data.only(rows),
+            data.only(rows).with_factors(np.isin(factor_names(self.result), removing)),
             covariates=data.covariates[:, np.isin(self.result.arrays["covariates"], removing)],
-            factors=data.factors[:, np.isin(factor_names(self.result), removing)],
         )

@@ -7,25 +7,20 @@ from typing import Any
 import numpy as np
 
 from omicdag.analysis.explain.association import Association, StoredPairs, adjustments, factor_names
+from omicdag.analysis.explain.findings import about_factor, as_alternative, as_signal, find_factor
 from omicdag.analysis.explain.links import Links
 from omicdag.analysis.explain.missing_edge import Account, MissingEdge
+from omicdag.core.arrows import REASON_WORDS
 from omicdag.core.constraints import Constraints
-from omicdag.core.nodes import FREE, Nodes
+from omicdag.core.nodes import FREE
 from omicdag.errors import InputError, counted
 from omicdag.model.lookup import co_parents, display_names, find_node, outcome_name, rows_between
+from omicdag.model.phrases import outcome_phrase
 from omicdag.model.result import Result
+from omicdag.pipeline.stored_data import features_of
 from omicdag.wording import in_words
 
-_ARROWS = {
-    "collider": "It follows from a collider nearby: the other direction would make a cycle, or a "
-    "collider that the data do not show.",
-    "perturbation": "It follows from the perturbations: perturbing a feature moves what lies "
-    "downstream of it, and nothing upstream.",
-    "constraint": "It is assumed: it follows from --tiers, --regulators, --require or --forbid.",
-    "outcome": "It is assumed: the outcome is never a cause of a feature.",
-    "root": "It is assumed: this method points every arrow away from the root.",
-    "method": "It comes from the method's own rule; the other direction may fit as well.",
-}
+_ASSUMED = ("constraint", "outcome", "root")
 _NO_DATA = (
     "This result was saved with --no-data, so {} cannot be measured. "
     "Learn it again without that option for the full answer."
@@ -41,7 +36,8 @@ class Explanation:
         target: The other node.
         cause: "edge" if there is one. Otherwise "mediator", "common cause", "other features",
             "covariate", "hidden factor", "near twin", "twins", "dropped", "constraint",
-            "no association", "too little evidence", "negligible", "not chosen" or "unknown".
+            "no association", "too little evidence", "negligible", "noise", "not chosen", "signal"
+            or "unknown"; and for a hidden factor, "signal", "no signal" or "loading".
         explained_by: The features, covariates or hidden factors behind that cause.
         support: None without resampling, or for a pair that is not among the near misses.
         marginal: The association with nothing held fixed, if it can be measured.
@@ -69,6 +65,13 @@ class Explanation:
 
 
 def explain(result: Result, first: str, second: str) -> Explanation:
+    for one, other in ((first, second), (second, first)):
+        if factor := find_factor(result, one):
+            node = find_node(result, other)
+            name = node["alias_of"] or node["name"]
+            account = about_factor(result, factor, name)
+            lines = (account.sentence,)
+            return Explanation(factor["name"], name, account.cause, lines, account.names)
     nodes, labels = [find_node(result, name) for name in (first, second)], display_names(result)
     if nodes[0]["name"] == nodes[1]["name"]:
         raise InputError(f"Both names are {nodes[0]['name']}. Give two different nodes.")
@@ -88,7 +91,7 @@ def explain(result: Result, first: str, second: str) -> Explanation:
 
     edges = rows_between(result.edges, a, b)
     if len(edges):
-        explanation = _edge(result, edges.iloc[0])
+        explanation = _edge(result, edges.iloc[int((edges["source"] == a).argmax())])
     else:
         explanation = _no_edge(result, *((b, a) if a == outcome_name(result) else (a, b)))
     aliases = [
@@ -120,6 +123,7 @@ def _edge(result: Result, edge: Any) -> Explanation:
     lines = [
         f"{labels[source]} {'->' if edge['directed'] else '-'} {labels[target]} is an edge.",
         standing,
+        *_findings(result, edge),
         _direction(result, edge),
         *_table(result, stages),
         "The edge was chosen on these data, so its size and p-value are optimistic.",
@@ -132,15 +136,29 @@ def _edge(result: Result, edge: Any) -> Explanation:
     )
 
 
+def _findings(result: Result, edge: Any) -> list[str]:
+    lines, labels = [], display_names(result)
+    if edge["target"] == outcome_name(result):
+        lines.append(f"In words: {outcome_phrase(result, edge['source'], edge)}.")
+    if edge["alternatives"]:
+        names = in_words([labels.get(name, name) for name in edge["alternatives"].split(";")])
+        lines.append(
+            f"The data cannot tell one of its ends from {names}, whose support it includes."
+        )
+    return lines
+
+
 def _direction(result: Result, edge: Any) -> str:
     source, target, labels = edge["source"], edge["target"], display_names(result)
     share, reason = _number(edge["direction_support"]), edge["arrow_reason"]
     if not edge["directed"]:
         sampled = f" Only {share:.0%} of the sampled networks compel this one." if share else ""
+        if why := (result.run.get("arrows") or {}).get("why_undirected"):
+            return f"It has no arrow. {why}"
         return f"It has no arrow: the data do not settle its direction.{sampled}"
     links = Links(result)
     apart = [n for n in links.arrows_into[target] if n not in (source, *links.neighbours[source])]
-    why = _ARROWS[reason]
+    why = f"It is assumed. {REASON_WORDS[reason]}" if reason in _ASSUMED else REASON_WORDS[reason]
     if reason == "collider" and apart:
         why = (
             f"It forms a collider: {labels[source]} and {labels[apart[0]]} both have an edge with "
@@ -158,7 +176,8 @@ def _no_edge(result: Result, a: str, b: str) -> Explanation:
     if len(barred) == (1 if b == outcome_name(result) else 2):
         account = Account("constraint", f"None was allowed: {in_words(barred)}.")
     else:
-        account = missing.account()
+        found = as_signal(result, a) if b == outcome_name(result) else None
+        account = found or as_alternative(result, a, b) or missing.account()
         lines += [f"One direction was not allowed: {reason}." for reason in barred]
     lines.append(account.sentence)
 
@@ -184,8 +203,7 @@ def _barred(result: Result, a: str, b: str) -> list[str]:
     features, outcome = result.arrays["features"].tolist(), outcome_name(result)
     index = {name: at for at, name in enumerate([*features, outcome or ""])}
     index |= {name: index[twin] for name, twin in result.nodes[["name", "alias_of"]].values if twin}
-    tier = result.nodes.set_index("name")["tier"][features].fillna(0).to_numpy(np.int64) - 1
-    nodes = Nodes.of(features, tier=tier)
+    nodes = features_of(result)
     forbid = tuple((source, target) for source, target in settings["forbid"])
     rules = Constraints(regulators=settings["regulators"], forbid=forbid).rules(nodes, index)
     reasons = []

@@ -54,7 +54,7 @@ class MissingEdge:
     def account(self) -> Account:
         if not self.result.has_data:
             return Account("unknown", self._route() or "No path of edges joins them either.")
-        if account := self._by_twin() or self._as_contender():
+        if account := self._by_noise() or self._by_twin() or self._as_contender():
             return account
         if min(self.marginal.p_value, self.adjusted.p_value) >= LEVEL:
             samples = counted(self.result.run["data"]["samples"], "sample")
@@ -108,6 +108,16 @@ class MissingEdge:
             )
         return Account("hidden factor" if factor else "covariate", sentence, tuple(names))
 
+    def _by_noise(self) -> Account | None:
+        reasons = rows_between(self.result.near_misses, self.a, self.b)["reason"]
+        if not reasons.str.startswith("noise").any():
+            return None
+        sentence = (
+            "They stay associated beside their common neighbours, but no more than error in "
+            "measuring those would leave."
+        )
+        return Account("noise", sentence)
+
     def _by_twin(self) -> Account | None:
         for one, other in ((self.a, self.b), (self.b, self.a)):
             for twin, likeness in self.measure.closest(one, _MOST_TWINS).items():
@@ -118,7 +128,10 @@ class MissingEdge:
                     continue
                 left = self.measure.between(self.a, self.b, [twin])
                 if self._explains(self.adjusted, left):
-                    name, scale = self._labels, "V =" if "levels" in self.result.arrays else "|r| ="
+                    name, scale = (
+                        self._labels,
+                        "V =" if self.measure.data.levels is not None else "|r| =",
+                    )
                     share = "has the edge" if joined else f"took support {support:.2f} for an edge"
                     sentence = (
                         f"{name[twin]} is nearly the same as {name[one]} ({scale} "

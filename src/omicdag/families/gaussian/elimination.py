@@ -4,7 +4,8 @@ With M the Gram matrix plus a ridge, every Gaussian score of a node v with paren
 of two numbers: det M_PP, and rho = M_vv - M_vP M_PP^-1 M_Pv. These kernels find both.
 
 A parent's ridge rises to its `rarity` times the node's, where that is more: a narrower prior on its
-slope, by which the determinant is divided. See `columns.rarity`.
+slope, by which the determinant is divided. See `columns.rarity`. Columns with one `owner` are of
+one node, and exempt.
 """
 
 import numpy as np
@@ -49,6 +50,11 @@ def _restrict(row: Floats, perturbed: Ints, node: int) -> None:
 
 
 @helper
+def _ridge(ridge: float, rarity: Floats, owner: Ints, node: int, parent: int) -> float:
+    return ridge if owner[node] == owner[parent] else max(ridge, rarity[node] * rarity[parent])
+
+
+@helper
 def _sweep(rows: Floats, count: int, ridge: float, own: Floats, m: Floats) -> float:
     """Leave -M_PP^-1, the slopes and rho in `m`, and return det M_PP."""
     for a in range(count + 1):
@@ -73,6 +79,7 @@ def _sweep(rows: Floats, count: int, ridge: float, own: Floats, m: Floats) -> fl
 def regress(
     x: Floats,
     rarity: Floats,
+    owner: Ints,
     perturbed: Ints,
     ridge: float,
     nodes: Ints,
@@ -92,7 +99,7 @@ def regress(
     for i in range(len(nodes)):
         k = _load(x, perturbed, nodes[i], parents[i], rows)
         for a in range(k):
-            weights[a] = max(ridge, rarity[nodes[i]] * rarity[parents[i, a]])
+            weights[a] = _ridge(ridge, rarity, owner, nodes[i], parents[i, a])
         determinant = _sweep(rows, k, ridge, weights, m)
         rho = max(m[k, k], ridge)
         base[0, i], base[1, i] = determinant, rho
@@ -107,7 +114,7 @@ def regress(
                 source, u = rows, k + 1
             for a in range(k + 1):
                 cross[a] = dot(rows, a, source, u)
-            own = max(ridge, rarity[nodes[i]] * rarity[options[i, o]])
+            own = _ridge(ridge, rarity, owner, nodes[i], options[i, o])
             left, shared = dot(source, u, source, u) + own, cross[k]
             for a in range(k):
                 weights[a] = 0.0
@@ -157,6 +164,7 @@ def _lay_out(slots: Ints, count: int, k: int, start: Array) -> int:
 def all_subsets(
     x: Floats,
     rarity: Floats,
+    owner: Ints,
     perturbed: Ints,
     ridge: float,
     nodes: Ints,
@@ -188,7 +196,9 @@ def all_subsets(
         for a in range(count + 1):
             for b in range(a, count + 1):
                 m[start[a, b]] = dot(rows, a, rows, b)
-            own[a] = max(ridge, rarity[nodes[i]] * rarity[columns[i, a]]) if a < count else ridge
+            own[a] = _ridge(
+                ridge, rarity, owner, nodes[i], columns[i, a] if a < count else nodes[i]
+            )
             m[start[a, a]] += own[a]
         determinant, rho = result[0, i], result[1, i]
         determinant[0] = 1.0

@@ -21,9 +21,8 @@ def regression_score(data: Dataset, adjusted: Floats, dof: int, form: Form) -> L
     if not data.features.is_discrete.any():
         return GaussianScore(adjusted, dof, form, data.perturbed)
     columns = Columns.of(data, adjusted)
-    score = GaussianScore(
-        columns.values, dof, form, data.perturbed, rarity(data, form)[columns.owner]
-    )
+    rarities = rarity(data, form)[columns.owner]
+    score = GaussianScore(columns.values, dof, form, data.perturbed, rarities, columns.owner)
     return score if columns.are_nodes else MixedScore(columns, score, dof)
 
 

@@ -50,6 +50,7 @@ class GaussianScore(LocalScore):
         dof: The number of independent samples that `values` is worth.
         perturbed: The feature perturbed in each sample, or -1. A node ignores its own samples.
         rarity: See `columns.rarity`; none by default.
+        owner: The node of each row, where a node has several.
     """
 
     tabulates = True
@@ -61,8 +62,10 @@ class GaussianScore(LocalScore):
         form: Form,
         perturbed: Ints | None = None,
         rarity: Floats | None = None,
+        owner: Ints | None = None,
     ) -> None:
         self._rarity = np.zeros(len(values)) if rarity is None else rarity
+        self._owner = np.arange(len(values)) if owner is None else owner
         lost = np.zeros(len(values), np.int64)
         if perturbed is None or (perturbed < 0).all():
             perturbed = np.empty(0, np.int64)
@@ -140,8 +143,8 @@ class GaussianScore(LocalScore):
         return self._values.astype(np.float32)
 
     @property
-    def _data(self) -> tuple[Floats, Floats, Ints, float]:
-        return self._values, self._rarity, self._perturbed, float(self._form.ridge)
+    def _data(self) -> tuple[Floats, Floats, Ints, Ints, float]:
+        return self._values, self._rarity, self._owner, self._perturbed, float(self._form.ridge)
 
     def _regress(self, *queries: Ints) -> tuple[Floats, Floats, Floats, Floats]:
         return regress(*self._data, *map(np.ascontiguousarray, queries))

@@ -9,7 +9,7 @@ from omicdag.arrays import Floats, Ints
 from omicdag.core.constraints import Rules
 from omicdag.core.dag import depths, inherited
 from omicdag.core.nodes import FREE
-from omicdag.core.parents import no_parents, to_arcs
+from omicdag.core.parents import to_arcs
 from omicdag.families.local import LocalScore
 from omicdag.search.order.candidates import Belief, CandidateChooser, Shortlists
 from omicdag.search.order.chain import OrderChain
@@ -31,15 +31,8 @@ class SearchState:
     def parents(self) -> Ints:
         return self.belief.parents
 
-    @property
-    def log_prior(self) -> float:
-        return float(self.prior.of(self.parents).sum())
-
     def for_new_values(self) -> Self:
         return replace(self, shortlists=None)
-
-    def without_edges(self) -> Self:
-        return replace(self, belief=Belief.certain(no_parents(len(self.positions))))
 
 
 class OrderSearch:
