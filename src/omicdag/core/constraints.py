@@ -161,7 +161,7 @@ class Rules:
         """Which features may have parents. Nothing acts on the past, or on what was done."""
         if self.features is None:
             return self.usable
-        given = (self.features.lag > 0) | (self.features.role == "perturbation")
+        given = (self.features.lag > 0) | np.isin(self.features.role, ("perturbation", "activity"))
         return self.usable & ~np.append(given, np.zeros(self.outcome - len(given), bool))
 
     def possible_pairs(self) -> int:

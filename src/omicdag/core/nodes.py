@@ -10,7 +10,7 @@ import numpy as np
 from omicdag.arrays import Array, Bools, Ints
 
 NodeKind = Literal["continuous", "ordered", "categorical", "survival"]
-Role = Literal["feature", "outcome", "factor", "perturbation"]
+Role = Literal["feature", "outcome", "factor", "perturbation", "activity"]
 
 SHEET = "sheet"  # The table of the nodes that are columns of the sample sheet.
 FREE = -1  # The tier of a node that may come before or after any other.

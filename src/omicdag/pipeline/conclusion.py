@@ -19,8 +19,11 @@ from omicdag.pipeline.pairs import pairs_of
 from omicdag.pipeline.plan import Plan
 from omicdag.pipeline.ranking import ranking_of
 from omicdag.pipeline.record import record_of
+from omicdag.pipeline.regulons.activities import activity_table
+from omicdag.pipeline.regulons.opinion import second_opinion
 from omicdag.pipeline.review.review import reviewed
 from omicdag.pipeline.selection import Selection
+from omicdag.pipeline.stand_ins import folded
 from omicdag.pipeline.statements import state_arrows
 from omicdag.pipeline.stored_data import arrays_of
 
@@ -30,11 +33,12 @@ def concluded(study: Study, plan: Plan, problem: Problem, fit: Fit) -> Result:
     signals = signals_of(plan, data)
     if method.gives_posterior:
         fit = with_outcome_arcs(fit, signals, data)
+    fit, ranked = second_opinion(folded(fit, data), plan)
     pairs, review = reviewed(pairs_of(fit, problem.rules), plan, data)
     edges, rejected = Selection(plan, data).split(pairs)
     state_arrows(plan, edges)
 
-    ranking, parents = ranking_of(fit, plan), dag_parents(edges, data.size)
+    ranking, parents = ranking_of(ranked, plan, edges), dag_parents(edges, data.size)
     ends = np.sort(edges[["source", "target"]].to_numpy(np.int64), axis=1)
     beside_outcome = ends[ends[:, 1] == data.size, 0]
     factors = factor_findings(plan, data, study.labels)
@@ -44,6 +48,7 @@ def concluded(study: Study, plan: Plan, problem: Problem, fit: Fit) -> Result:
     arrays = arrays_of(prepared, data, beside_outcome) | outcome.arrays
     arrays |= model_arrays(prepared, data, edges, carriers)
     arrays["decoys"] = decoys_of(data, ends, plan.settings.seed)
+    activities = activity_table(prepared, plan.settings.constraints, edges)
     return Result(
         edges=tables.edge_table(edges, plan),
         ranking=tables.ranking_table(ranking, plan),
@@ -52,5 +57,5 @@ def concluded(study: Study, plan: Plan, problem: Problem, fit: Fit) -> Result:
         covariate_effects=covariate_effects(prepared, data, problem.score, parents),
         run=record_of(study, plan, data, fit, edges, **found) | review,
         arrays=arrays,
-        tables=outcome.tables | factors.tables,
+        tables=outcome.tables | factors.tables | activities,
     )

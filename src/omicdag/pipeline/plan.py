@@ -10,14 +10,19 @@ from omicdag.core.dataset import Dataset
 from omicdag.core.decisions import Decisions
 from omicdag.core.nodes import Nodes
 from omicdag.core.parents import sizes
+from omicdag.core.stand_ins import is_stand_in
 from omicdag.core.study import Study, per_table
 from omicdag.errors import InputError, counted, examples, suggestion
 from omicdag.families.scores import SCORES, Score
 from omicdag.methods.base import Problem
+from omicdag.pipeline.regulons.activities import with_activities
 from omicdag.pipeline.settings import Settings
+from omicdag.pipeline.stand_ins import through_stand_ins
 from omicdag.pipeline.tiers import refuse_backward_requirements, with_tiers
 from omicdag.prepare.prepare import Prepared, prepare
 from omicdag.prepare.replicates import with_replicates_averaged
+from omicdag.prepare.screens import with_perturbations
+from omicdag.prepare.time.lags import with_lags
 
 FEWEST_DOF, FEWEST_DOF_TO_SEARCH = 7, 4
 MOST_FEATURES = 100_000
@@ -55,9 +60,10 @@ def make_plan(study: Study, settings: Settings) -> Plan:
     rng = np.random.default_rng(preparation_seed)
     prepared = prepare(study, settings.design, constraints, rng, ranks=method.takes_ranks)
     prepared = with_tiers(with_replicates_averaged(prepared), constraints.tiers)
+    prepared = with_lags(with_activities(with_perturbations(prepared, study), constraints))
     data, decisions = prepared.data, prepared.decisions
-    for option, names in unmatched.items():
-        if names:
+    for option, unknown in unmatched.items():
+        if names := [name for name in unknown if name not in data.features.number]:
             listed = counted(len(lists[option] or ()), "name")
             decisions.note(
                 f"{len(names):,} of {listed} in {option} match nothing: {examples(names)}"
@@ -76,9 +82,14 @@ def make_plan(study: Study, settings: Settings) -> Plan:
     rules = _rules(constraints, data, decisions)
     _check_required(rules, settings, data.nodes)
     refuse_backward_requirements(rules, data.nodes)
-    problem = Problem(data, score, rules, search_seed, settings.max_parents, settings.edge_penalty)
+    rules = through_stand_ins(rules, data, score)
+    most = settings.max_parents and settings.max_parents + int(data.features.lag.max())  # Own past.
+    problem = Problem(data, score, rules, search_seed, most, settings.edge_penalty)
     method.check(problem)
-    decisions.note(f"Using {counted(data.size, 'feature')} and {counted(data.samples, 'sample')}")
+    size = counted(int((~is_stand_in(data.features)).sum()), "feature")
+    decisions.note(
+        f"Using {size} and {counted(data.samples, 'step' if settings.design.time else 'sample')}"
+    )
     return Plan(prepared, settings, problem)
 
 
@@ -124,7 +135,9 @@ def _score(settings: Settings, prepared: Prepared) -> Score:
 def _hidden(settings: Settings, prepared: Prepared, score: Score) -> int | Literal["auto"]:
     data, hidden = prepared.data, settings.hidden
     if hidden is None:
-        return "auto" if settings.method.deconfounds and score.is_regression else 0
+        # In a time course, what the features share is their signal. Trends are covariates.
+        is_wanted = settings.method.deconfounds and not settings.design.time
+        return "auto" if is_wanted and score.is_regression else 0
     most = min(data.dof // SAMPLES_PER_FACTOR, data.size // 2)
     if hidden != "auto" and hidden > most:
         raise InputError(f"--hidden is {hidden}, but these data can support at most {most}.")

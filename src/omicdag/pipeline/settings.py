@@ -52,8 +52,9 @@ class Settings:
             raise InputError(f"--edge-penalty must be a finite number, not {penalty!r}.")
         if self.design.event is not None and self.design.outcome is None:
             raise InputError("--event needs --outcome or --survival.")
-        if self.design.perturbed and not self.method.takes_perturbations:
-            raise InputError(f"{self.method.name} cannot use --perturbed. Use consensus or anneal.")
+        for flag, given in ("--perturbed", self.design.perturbed), ("--time", self.design.time):
+            if given and not self.method.takes_perturbations:
+                raise InputError(f"{self.method.name} cannot use {flag}. Use consensus or anneal.")
         if self.score and not self.method.scores:
             raise InputError(f"{self.method.name} uses mutual information, so it takes no --score.")
 

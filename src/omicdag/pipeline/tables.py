@@ -10,6 +10,7 @@ from omicdag.core.arrows import Reason
 from omicdag.core.dataset import Dataset
 from omicdag.core.nodes import FREE
 from omicdag.core.regression import project_out, sum_of_squares
+from omicdag.core.stand_ins import is_stand_in
 from omicdag.core.study import Study
 from omicdag.model.result import (
     EDGE_COLUMNS,
@@ -18,8 +19,10 @@ from omicdag.model.result import (
     RANKING_COLUMNS,
     typed_table,
 )
+from omicdag.pipeline.edge_marks import edge_marks
 from omicdag.pipeline.effects.features import residual_sds
 from omicdag.pipeline.plan import Plan
+from omicdag.pipeline.stand_ins import plainly
 
 NEAR_MISSES = 2_000
 OUTCOME_NEAR_MISSES = 10
@@ -35,7 +38,11 @@ def edge_table(edges: pd.DataFrame, plan: Plan) -> pd.DataFrame:
     edges = edges.iloc[np.lexsort((-edges["size"].astype(float).round(5), -rounded))]
     if not plan.settings.resamples:
         edges = edges.assign(support=np.nan, direction_support=np.nan)
-    return _named(EDGE_COLUMNS, edges, plan)
+    marks = edge_marks(edges, plan)
+    types = EDGE_COLUMNS | {
+        name: str(marks[name].dtype) for name in marks if name not in EDGE_COLUMNS
+    }
+    return _named(types, edges.assign(**marks), plan)
 
 
 def ranking_table(ranking: pd.DataFrame, plan: Plan) -> pd.DataFrame:
@@ -65,7 +72,8 @@ def near_miss_table(
 
 def node_table(study: Study, plan: Plan, data: Dataset, parents: Ints) -> pd.DataFrame:
     decisions, nodes = plan.prepared.decisions, data.nodes
-    names = [*sorted({*data.features, *decisions.dropped}), *nodes.names[data.size :]]
+    shown = data.features.take(np.flatnonzero(~is_stand_in(data.features)))
+    names = [*sorted({*shown, *decisions.dropped}), *nodes.names[data.size :]]
     at = np.array([nodes.number.get(name, -1) for name in names])  # A last slot serves the dropped.
     tables = study.tables.items()
     table_of = {
@@ -102,6 +110,7 @@ def _unexplained(plan: Plan, data: Dataset, parents: Ints) -> Floats:
 
 
 def _named(types: dict[str, str], table: pd.DataFrame, plan: Plan) -> pd.DataFrame:
-    names = np.array(plan.problem.data.nodes.names, object)
+    nodes = plan.problem.data.nodes
+    names, table = np.array(nodes.names, object), plainly(table, nodes)
     ends = {end: names[table[end].to_numpy(np.int64)] for end in ("source", "target")}
     return typed_table(types, **{name: table[name] for name in types} | ends)

@@ -38,7 +38,7 @@ class EdgePrior:
     def initial(cls, rules: Rules, penalty: float | None) -> Self:
         """The user's penalty, or else odds that expect two parents a node."""
         classes, pairs = ArcClasses.of(rules), np.array(rules.possible_pairs())
-        odds = min(_log_odds(2.0 * rules.usable.sum(), pairs), 0) if penalty is None else -penalty
+        odds = min(_log_odds(2.0 * rules.targets.sum(), pairs), 0) if penalty is None else -penalty
         rates = np.full(len(classes.pairs), odds, np.float64)
         if penalty is None:
             rates[classes.is_favoured] = np.maximum(odds, FIRST_FAVOUR)
@@ -68,6 +68,7 @@ class EdgePrior:
             return self
         classes, chances = self.classes, probabilities[candidates != NONE]
         source, target = to_arcs(candidates)
+        chances = chances * classes.sources[source]  # Other arcs are required, and are no news.
         kind = np.broadcast_to(classes.of_arcs(source, target), len(source))
         rates = _log_odds(np.bincount(kind, chances, len(self.rates)), classes.pairs)
         rates = np.minimum(rates, np.where(classes.is_favoured, MOST_FAVOUR, 0))
