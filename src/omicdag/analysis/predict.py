@@ -92,7 +92,9 @@ def _on_their_own_scale(
         )
     plain = {"adjust": (), "where": (), "average": None, "perturbed": None, "event": None}
     with watched_by(Watcher()):
-        cohort = second_cohort(result, study, plain | {"outcome": None}, hidden=0)
+        cohort = second_cohort(
+            result, study, plain | {"outcome": None}, hidden=0, merge_replicates=False
+        )
     decisions.note(
         "Each feature was put in SDs about its mean in these samples, so a prediction depends on "
         "the others, and holds only if they are patients like the study's"

@@ -21,6 +21,7 @@ from omicdag.pipeline.outcome.inputs import measured_columns
 from omicdag.pipeline.plan import FEWEST_DOF
 from omicdag.pipeline.stored_data import features_of, level_names_of
 from omicdag.prepare.prepare import Prepared, prepare
+from omicdag.prepare.replicates import with_replicates_averaged
 from omicdag.prepare.sheet.columns import Column
 from omicdag.runtime.progress import Watcher, watched_by, watcher
 from omicdag.wording import in_words
@@ -64,6 +65,8 @@ def second_cohort(
     study: Study,
     given: Mapping[str, Any],
     hidden: Hidden | None,
+    *,
+    merge_replicates: bool = True,
 ) -> Cohort:
     """`given` holds the fields of `Design` that the user chose; the rest follow the first."""
     settings, decisions = result.run["settings"], Decisions()
@@ -75,6 +78,7 @@ def second_cohort(
     # Its notes are reworded first. Twins stay apart, since each may have edges of its own.
     with watched_by(Watcher()):
         prepared = prepare(study, design, wanted, rng, ranks=ranks, merge_twins=False)
+        prepared = with_replicates_averaged(prepared) if merge_replicates else prepared
     for note in prepared.decisions.notes:
         decisions.note_privately(note.replace("not in --features", "not in the network"))
     _check_comparable(result, prepared, decisions)

@@ -9,7 +9,8 @@ from omicdag.arrays import Floats, Ints
 from omicdag.core.nodes import Nodes
 from omicdag.io.matching import Ids
 
-LEADING_SHARES = (0.05, 0.2)  # Of a table: a programme's size, and then a whole cell type's.
+# The share of a table at each end that may be a programme; then, at the high end, a whole cell type.
+CUTS = (("high", 0.05), ("low", 0.05), ("high", 0.2))
 FEWEST_LEADING = 10
 FEWEST_MEMBERS = 3
 LEVEL = 0.01  # For any false name at all, since a name is believed at a glance.
@@ -37,11 +38,11 @@ def enriched(
     """For each factor, the sets that pass a hypergeometric test at either end, best first.
 
     A factor is tested among the features of its own table, and the p-values are corrected by
-    Bonferroni's rule for every factor, end, cut and set.
+    Bonferroni's rule for every factor, cut and set.
     """
     from scipy.stats import hypergeom
 
-    names, tests = list(members), 2 * len(LEADING_SHARES) * len(members) * loadings.shape[1]
+    names, tests = list(members), len(CUTS) * len(members) * loadings.shape[1]
     owner = np.arange(len(names)).repeat([len(own) for own in members.values()])
     listed = np.concatenate(list(members.values()))
 
@@ -51,14 +52,16 @@ def enriched(
     found = []
     for column, table in zip(loadings.T, tables, strict=True):
         order, sizes = table[np.argsort(-column[table], kind="stable")], counts(table)
-        hits: dict[str, dict[str, Any]] = {}
-        for share in LEADING_SHARES:
+        hits = []
+        for end, share in CUTS:
             leading = min(max(round(share * len(table)), FEWEST_LEADING), len(table) // 2)
-            overlaps = np.array([counts(order[:leading]), counts(order[::-1][:leading])])
-            p_values = hypergeom.sf(overlaps - 1, len(table), sizes, leading) * tests
-            passed = sorted(np.argwhere(p_values < LEVEL).tolist(), key=lambda at: p_values[*at])
-            for end, at in passed:
-                hit = {"name": names[at], "end": ("high", "low")[end], "overlap": overlaps[end, at]}
-                hits.setdefault(names[at], hit | {"size": sizes[at], "p_value": p_values[end, at]})
-        found.append(list(hits.values())[:MOST_LISTED])
+            overlap = counts(order[:leading] if end == "high" else order[-leading:])
+            p_values = hypergeom.sf(overlap - 1, len(table), sizes, leading) * tests
+            for at in np.flatnonzero(p_values < LEVEL):
+                hit = {"name": names[at], "end": end, "overlap": overlap[at], "size": sizes[at]}
+                hits.append(((share, p_values[at]), hit | {"p_value": p_values[at]}))
+        best: dict[str, dict[str, Any]] = {}
+        for _, hit in sorted(hits, key=lambda ranked: ranked[0]):
+            best.setdefault(hit["name"], hit)
+        found.append(list(best.values())[:MOST_LISTED])
     return found

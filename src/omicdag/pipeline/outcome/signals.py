@@ -52,7 +52,6 @@ def with_outcome_arcs(fit: Fit, signals: list[Signal], data: Dataset) -> Fit:
     source = np.flatnonzero(absent[: data.size] < 1)
     chance = 1 - absent[source]
     target, reason = (np.full(len(source), value) for value in (data.size, Reason.OUTCOME))
-    fit = replace(fit, **{name: getattr(fit, name)[fit.target != data.size] for name in Fit.ARRAYS})
     return fit.joined(Fit(source, target, chance, chance, reason, chance))
 
 
