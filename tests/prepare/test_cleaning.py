@@ -71,7 +71,7 @@ def test_a_sum_of_other_features_is_named_and_dropped(prepared, table, amounts):
 def test_identical_samples_are_named_but_not_in_what_is_shared(prepared, table, rng):
     wide = pd.DataFrame(rng.normal(size=(60, 30)), table.index)
     wide.loc["S41"] = wide.loc["S02"]
-    decisions = prepared(wide).decisions
+    decisions = prepared(wide, transform="none").decisions
     assert "Kept 1 sample identical to another: S41 = S02." in decisions.notes
     assert "S41" not in "".join(decisions.shareable_notes)
 

@@ -96,8 +96,9 @@ def test_perturbed_features_are_found_by_name(prepared, table):
     sheet = {"target": ["c", "control", None, "a", "e", "WT"] * 10}
     result = prepared(table, sheet, perturbed="target")
     assert result.data.perturbed[:6].tolist() == [2, -1, -1, 0, 4, -1]
-    with pytest.raises(InputError, match=r"but has 'A'\. Did you mean 'a'"):
-        prepared(table, {"target": ["A", None] * 30}, perturbed="target")
+    table[["b", "d"]] *= 9
+    chosen = prepared(table, {"target": ["sgA", None] * 30}, perturbed="target", most_variable=2)
+    assert chosen.data.features.names == ("a", "b", "d")
 
 
 def test_an_undeclared_screen_is_pointed_out(prepared, table):

@@ -123,3 +123,22 @@ def test_where_takes_any_value_of_a_column_and_all_columns(prepared, table):
     assert list(result.sheet.index) == [f"S{at:02}" for at in range(60) if at % 6 in (3, 5)]
     with pytest.raises(InputError, match="site=liver matches no sample"):
         prepared(table, sheet, where=(("site", "liver"),))
+
+
+def test_a_table_with_many_text_columns_has_them_as_nodes(prepared, table, rng):
+    for name in "xyz":
+        table[name] = rng.choice(["yes", "no"], 60)
+    assert set(prepared(table).data.features) == set("abcdefxyz")
+    np.testing.assert_array_equal(row(prepared(table), "x"), table["x"] == "yes")
+    for options in ({"nodes": ("none",)}, {"nodes": ()}, {"adjust": ("x",)}):
+        assert set(prepared(table, **options).data.features) == set("abcdef")
+
+
+def test_declared_categories_keep_their_type_and_order(prepared, table):
+    stage = pd.Categorical(["mid", "early", "late"] * 20, ["early", "mid", "late"], ordered=True)
+    sheet = {"dose": pd.Categorical(np.repeat([1.5, 7.25, 30.0], 20)), "stage": stage}
+    result = prepared(table, sheet, adjust=("dose",), nodes=("stage",))
+    assert len(result.covariates.columns[0].levels) == 3
+    assert (kinds(result)["stage"], row(result, "stage")[:3].tolist()) == ("ordered", [1, 0, 2])
+    as_number = prepared(table, sheet, adjust=("dose",), numeric=("dose",))
+    assert as_number.covariates.columns[0].levels is None

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+# In place of the names of --nodes. Preparation turns each into the columns that it stands for.
+ALL, AUTO, NONE = "all", "auto", "none"
+
 
 @dataclass(frozen=True)
 class Survival:
@@ -22,7 +25,7 @@ class Design:
     numeric: tuple[str, ...] = ()
     average: str | None = None
     where: tuple[tuple[str, str], ...] = ()
-    nodes: tuple[str, ...] = ()
+    nodes: tuple[str, ...] = (AUTO,)
     outcome: str | Survival | None = None
     event: str | None = None
     perturbed: str | None = None
@@ -49,6 +52,7 @@ class Design:
 
     @property
     def columns(self) -> tuple[str, ...]:
+        nodes = () if self.nodes in ((ALL,), (AUTO,), (NONE,)) else self.nodes
         chosen = (column for column, _ in self.where)
-        named = (*self.set_aside, *self.categorical, *self.numeric, *self.nodes, *chosen)
+        named = (*self.set_aside, *self.categorical, *self.numeric, *nodes, *chosen)
         return tuple(dict.fromkeys(named))

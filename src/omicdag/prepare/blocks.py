@@ -43,7 +43,8 @@ def table_blocks(
         record.drop(unused, "not in --features")
         if names := sorted(index.keys() - set(unused)):
             source = Source(study.values, by_id, np.array([index[n] for n in names]), names)
-            whole = replace(_block(name, source, record, constraints), texts=study.levels)
+            whole = _block(name, source, record, constraints)
+            whole.texts, whole.orders = study.levels, study.categorical
             blocks += _by_kind(whole, table.kind, design)
     if not blocks:
         raise InputError("No feature is left once the covariates and the outcome are set aside.")
@@ -73,7 +74,8 @@ def _by_kind(table: Features, given: Kind | None, design: Design) -> Iterator[Fe
         )
     expects_reads = kind == "counts" and len(table.names) >= _FEWEST_TO_EXPECT_READS
     table.measured[source.samples] = extent.positive if expects_reads else extent.seen
-    table.unordered = set(table.named(is_text | forced))
+    table.unordered = {name for name in table.named(is_text) if not table.orders.get(name)}
+    table.unordered |= set(table.named(forced))
     table.lowest = dict(zip(table.names, extent.lowest.tolist(), strict=True))
     return _split(table, kind, discrete)
 

@@ -17,7 +17,7 @@ from omicdag.prepare.table_transform import Transform
 from omicdag.prepare.values.features import Features
 from omicdag.prepare.values.levels import encoded, name_levels
 from omicdag.prepare.values.normality import normalise
-from omicdag.prepare.values.offsets import without_offsets
+from omicdag.prepare.values.offsets import sample_offsets
 from omicdag.runtime.threads import blocks
 
 _GLIMPSE = 1000  # Samples enough for a figure that is needed only roughly.
@@ -39,7 +39,7 @@ class Finished:
 def coded(block: Features, is_mixed: bool) -> Finished:
     level_names = name_levels(block)
     ordered = ~block.among(block.unordered) & is_mixed
-    values, levels = encoded(block, ordered)
+    values, levels = encoded(block, is_mixed)
     kinds = np.where(ordered, "ordered", "categorical")
     nodes = Nodes.of(block.names, table=block.table, kind=kinds, levels=levels)
     is_text = [bool(block.texts.get(name)) for name in block.names]
@@ -87,24 +87,21 @@ def for_search(
     values, basis, decisions = block.values, span(covariates.matrix()), block.decisions
     may_have_offsets = block.table != SHEET and (block.has_offsets or not block.scale.depth)
     if may_have_offsets:
-        level = without_offsets(values, basis, block.has_offsets, rng)
-        if level is not None:
-            values = level
-            decisions.transformed(block.names, "offset removed")
-            decisions.note(
-                "Each sample has an offset that moves all its features alike, such as depth, "
-                "loading or a constant sum. It was removed before the search"
-            )
+        block.offsets = sample_offsets(values, basis, block.has_offsets, rng)
+    if block.offsets is not None:
+        values = values - block.offsets
+        decisions.transformed(block.names, "offset removed")
+        decisions.note(
+            "Each sample has an offset that moves all its features alike, such as depth, "
+            "loading or a constant sum. It was removed before the search"
+        )
     scores = np.empty(values.shape)
     for rows in blocks(len(values), 2**18 // values.shape[1]):
         # Rounding to single precision erases the traces that a change of units leaves.
         scores[rows] = standardised(values[rows]).astype(np.float32)
     if ranks and covariates.samples > 3:
         batches = [column.codes for column in covariates.columns if column.levels]
-        ranked, scaled = normalise(scores, basis, batches, rng)
-        if scaled:
-            decisions.transformed(block.names, "samples rescaled")
-            decisions.note("Some samples are noisier than others, so each was rescaled")
+        ranked = normalise(scores, basis, batches, rng)[0]
         if ranked.any():
             decisions.transformed(block.named(ranked), "normal scores")
             count = counted(int(ranked.sum()), "feature")

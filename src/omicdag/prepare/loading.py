@@ -12,11 +12,11 @@ from omicdag.prepare.values.features import Features
 from omicdag.prepare.values.scales import Scale, has_constant_total
 
 
-def fit_scale(block: Features) -> None:
+def fit_scale(block: Features, is_screen: bool) -> None:
     """From the whole table, before any features are chosen."""
     decisions, glimpse = block.decisions, block.source.glimpse()
     lowest = np.array([block.lowest[name] for name in block.names])
-    block.scale = scale = Scale.fit(glimpse, block.names, block.kind, lowest)
+    block.scale = scale = Scale.fit(glimpse, block.names, block.kind, lowest, is_screen)
     block.sizes = scale.sizes(block.source)
     if scale.depth:
         decisions.transformed(block.names, "log2(count / depth + 1)")

@@ -16,6 +16,7 @@ from omicdag.core.nodes import SHEET
 from omicdag.core.regression import span
 from omicdag.core.study import Kind, Study, per_table
 from omicdag.errors import InputError, counted
+from omicdag.io.matching import Ids
 from omicdag.prepare.blocks import sheet_blocks, table_blocks, tables_of
 from omicdag.prepare.finishing import Finished, coded, for_search, joined, measured
 from omicdag.prepare.loading import fit_scale, load, shortlist
@@ -24,7 +25,7 @@ from omicdag.prepare.sheet.covariates import Covariates
 from omicdag.prepare.sheet.follow_up import with_follow_up
 from omicdag.prepare.sheet.nodes import node_columns
 from omicdag.prepare.sheet.outcomes import read_outcome
-from omicdag.prepare.sheet.perturbations import perturbed_features, screen_hint
+from omicdag.prepare.sheet.perturbations import perturbed_features, perturbed_in, screen_hint
 from omicdag.prepare.sheet.samples import averaged_sheet, name_identical, usable_samples
 from omicdag.prepare.steps import state_steps
 from omicdag.prepare.transform import Transforms
@@ -60,6 +61,12 @@ class Prepared:
     decisions: Decisions
     transforms: Transforms
     counting_noise: Floats
+    offsets_by_sample: pd.DataFrame
+
+    @property
+    def offsets(self) -> Floats:
+        """Samples by tables: what was removed from the data set's values, but not from `plain`."""
+        return self.offsets_by_sample.loc[self.sheet.index].to_numpy(np.float64)
 
 
 def prepare(
@@ -86,7 +93,7 @@ def prepare(
     empty = ~np.any([block.measured for block in blocks], axis=0)
     rows = usable_samples(sheet, empty, design, decisions)
     sheet, group = sheet.iloc[rows], None
-    blocks = _each(blocks, lambda block: _scale(block, rows, block.table in automatic))
+    blocks = _each(blocks, lambda block: _scale(block, rows, block.table in automatic, design))
     if design.average:
         sheet, group = _averaged(blocks, sheet, design, decisions)
     declared = Covariates(tuple(typed(sheet[name], design) for name in design.adjust), len(sheet))
@@ -94,19 +101,22 @@ def prepare(
     if outcome := read_outcome(sheet, design, decisions):
         declared.compare_with(outcome, decisions)
 
+    targets = perturbed_in(sheet[design.perturbed], Ids.of(study))[0] if design.perturbed else {}
+
     def read(block: Features) -> None:
-        targets = sheet[design.perturbed].dropna() if design.perturbed else ()
         block.favoured = {*(constraints.regulators or ()), *targets}
         count = most[block.table]
         if count and block.source.is_sparse and block.kind != "discrete" and group is None:
             shortlist(block, _basis(_with_depths(declared, blocks), block), count)
         load(block, group)
-        if block.kind != "discrete" and group is None:
+        # Elsewhere, copies are named as they are averaged.
+        keeps_copies = design.perturbed or design.time or not automatic
+        if keeps_copies and block.kind != "discrete" and group is None:
             name_identical(block.values, sheet.index[block.measured], block.decisions)
 
     blocks = _each(blocks, read)
     covariates = _with_depths(declared, blocks)
-    design = replace(design, nodes=node_columns(study, sheet, design))
+    design = replace(design, nodes=node_columns(study, sheet, design, decisions))
     blocks += sheet_blocks(study, sheet, design, constraints, decisions.about(SHEET))
 
     def clean(block: Features) -> None:
@@ -143,8 +153,15 @@ def prepare(
     state_steps(data, design, decisions)
     transforms = Transforms.by_table([block.table for block in blocks], whole.transforms)
     level_names = transforms.level_names if data.features.is_discrete.any() else ()
-    described = (kind, design, covariates, sheet, decisions)
-    return Prepared(data, whole.plain, level_names, *described, transforms, whole.counting_noise)
+    offsets = {
+        b.table: pd.Series(b.offsets, sheet.index[b.measured])
+        for b in blocks
+        if b.offsets is not None
+    }
+    return Prepared(
+        data, whole.plain, level_names, kind, design, covariates, sheet, decisions, transforms,
+        whole.counting_noise, pd.DataFrame(offsets, sheet.index).fillna(0),
+    )  # fmt: skip
 
 
 def _each(blocks: list[Features], step: Callable[[Features], None]) -> list[Features]:
@@ -165,10 +182,10 @@ def _kind(blocks: list[Features]) -> Kind | Literal["mixed"]:
     return kinds.pop() if len(kinds) == 1 else "mixed" if "discrete" in kinds else "continuous"
 
 
-def _scale(block: Features, rows: Ints, is_automatic: bool) -> None:
+def _scale(block: Features, rows: Ints, is_automatic: bool, design: Design) -> None:
     block.keep_samples(rows)
     if is_automatic and block.kind != "discrete":
-        fit_scale(block)
+        fit_scale(block, is_screen=bool(design.perturbed))
     if (wanted := block.constraints.features) is not None:
         block.drop(~block.among(set(wanted)), "not in --features")
 

@@ -15,7 +15,6 @@ _STEPS = {
     "log2": "The values of {} were log-transformed",
     "gaps filled": "Missing values were imputed in {}",
     "offset removed": "An offset common to {} was removed from each sample",
-    "samples rescaled": "Samples were rescaled to even out their noise",
     "normal scores": "Rank-based normal scores were taken of {} that failed a normality check",
 }
 

@@ -67,6 +67,7 @@ class Transform:
         parts = {
             **{name: getattr(self, name) for name in ("features", "centre", "spread", "fill")},
             **{f"depth_{name}": part for name, part in depth.items()},
+            "zeros_are_gaps": self.scale.zeros_are_gaps,
             "distance": self.distance,
             "shifts": self.scale.shifts_of(self.features),
             "levels": [len(levels) for levels in self.level_names],
@@ -82,7 +83,8 @@ class Transform:
             rest = bool(arrays["depth_by_median"]), float(arrays["depth_unit"])
             depth = Depth(arrays["depth_names"].tolist(), arrays["depth_typical"], *rest)
         shifts = zip(features, arrays["shifts"].tolist(), strict=True)
-        scale = Scale({name: shift for name, shift in shifts if not np.isnan(shift)}, depth)
+        logged = {name: shift for name, shift in shifts if not np.isnan(shift)}
+        scale = Scale(logged, depth, bool(arrays["zeros_are_gaps"]))
         ends, shared = np.cumsum(arrays["levels"])[:-1], arrays["level_names"]
         levels = [tuple(part.tolist()) for part in np.split(arrays.get(PRIVATE, shared), ends)]
         moments = arrays["centre"], arrays["spread"], arrays["fill"]

@@ -124,7 +124,7 @@ class Transforms:
         scale = self._places[name][0].scale
         plain = scale.apply(given.flatten(), scale.shifts_of([name])).reshape(given.shape)
         if len(wrong := given[np.isnan(plain) & ~np.isnan(given)]):
-            raise InputError(f"{name} cannot be {wrong[0]:g}: its values are logged amounts.")
+            raise InputError(f"{name} cannot be {wrong[0]:g}: the study has no such values.")
         return plain
 
     def to_input(self, name: str, values: ArrayLike) -> Floats:

@@ -36,7 +36,7 @@ def covariate_effects(
     shown = np.repeat(wanted, [len(_names(column)) for column in columns])
     shown = np.flatnonzero(shown)[np.argsort(names[shown], kind="stable")]
     effects, margins = effects[:, shown], (stdtrit(freedom, 0.975) * errors)[:, shown]
-    return typed_table(
+    table = typed_table(
         COVARIATE_EFFECT_COLUMNS,
         feature=np.repeat(np.array(data.features.names, object), len(shown)),
         covariate=np.tile(names[shown], data.size),
@@ -44,6 +44,10 @@ def covariate_effects(
         effect_low=(effects - margins).ravel(),
         effect_high=(effects + margins).ravel(),
     )
+    has_units = ~data.features.is_discrete & np.isin(
+        data.features.names, prepared.transforms.features
+    )
+    return table[has_units.repeat(len(shown)) & table["effect"].notna()].reset_index(drop=True)
 
 
 def _names(column: Column) -> list[str]:
@@ -62,13 +66,20 @@ def _units(prepared: Prepared) -> Floats:
 
 def _least_squares(prepared: Prepared) -> tuple[Floats, Floats, Floats]:
     """Total effects. The shortest solution makes each covariate's levels sum to zero."""
-    design = prepared.covariates.matrix()
-    basis = span(design)
-    weights = np.linalg.pinv(design - design.mean(axis=0), rcond=1e-6) / _units(prepared)[:, None]
-    freedom = max(len(design) - basis.shape[1], 1)
-    variances = sum_of_squares(project_out(prepared.plain, basis)) / freedom
-    errors = np.sqrt(np.outer(variances, sum_of_squares(weights)))
-    return prepared.plain @ weights.T, errors, np.array(float(freedom))
+    data, matrix = prepared.data, prepared.covariates.matrix()
+    effects, errors = np.empty((2, data.size, matrix.shape[1]))
+    freedom = np.empty((data.size, 1))
+    for table, nodes in data.features.tables.items():
+        has = data.measured.get(table, np.ones(data.samples, bool))
+        design, values = matrix[has], prepared.plain[np.ix_(nodes, has)]
+        basis, centred = span(design), design - design.mean(axis=0)
+        weights = np.linalg.pinv(centred, rcond=1e-6) / _units(prepared)[:, None]
+        weights[~np.ptp(design, axis=0).astype(bool)] = np.nan  # Such as a level that it lacks.
+        freedom[nodes] = left = max(len(design) - basis.shape[1], 1)
+        variances = sum_of_squares(project_out(values, basis)) / left
+        effects[nodes] = values @ weights.T
+        errors[nodes] = np.sqrt(np.outer(variances, sum_of_squares(weights)))
+    return effects, errors, freedom
 
 
 def _posterior(
@@ -88,6 +99,7 @@ def _posterior(
         rho = score.tau + values[node] @ values[node] - cross @ inverse @ cross
         effects[node] = (inverse @ cross)[:width]
         errors[node] = np.sqrt(rho / freedom[node] * inverse.diagonal()[:width])
-    units = _units(prepared) if prepared.design.transform == "auto" else 1.0
+    is_standardised = np.array_equal(data.covariates, prepared.covariates.matrix())
+    units = _units(prepared) if is_standardised else 1.0
     scale = np.maximum(score.scaling(plain), 1e-300) * units
     return effects / scale, errors / scale, freedom[:, None] * 1.0

@@ -14,7 +14,6 @@ from omicdag.core.study import Study
 from omicdag.errors import InputError, examples, suggestion
 from omicdag.io.tables.cells import find_column, numbers
 
-ALL = "all"  # In place of the names of --nodes.
 _CATEGORY_WORDS = frozenset(
     """batch plate lane run chip slide flowcell pool site centre center cohort study group class
     condition cluster subtype type donor patient subject individual animal mouse litter cage family
@@ -50,9 +49,8 @@ class Column:
 
 def locate(study: Study, design: Design) -> tuple[Design, pd.DataFrame]:
     """The design under the columns' true names, and the sheet with the features that it names."""
-    sheet, actual = study.sheet.copy(), {}
-    if design.nodes == (ALL,) and ALL not in sheet.columns and len(sheet.columns):
-        actual[ALL] = ALL
+    sheet = study.sheet.copy()
+    actual: dict[str, str] = {}
 
     def find(name: str) -> str:
         found = find_column(name, list(sheet.columns)) or find_column(name, study.features)
@@ -97,7 +95,7 @@ def locate(study: Study, design: Design) -> tuple[Design, pd.DataFrame]:
         time=tuple(actual[name] for name in design.time),
         outcome=outcome,
         where=tuple((actual[name], value) for name, value in design.where),
-        nodes=true(design.nodes),
+        nodes=tuple(sorted({actual.get(name, name) for name in design.nodes})),
     )
     if both := [name for name in design.nodes if name in design.set_aside]:
         raise InputError(
@@ -116,7 +114,7 @@ def feature_as_text(study: Study, feature: str) -> "pd.Series[str]":
 def absent(cells: "pd.Series[str]", design: Design) -> Bools:
     """Which samples have no value. Among numbers, cells such as '-' and 'None' hold none."""
     gaps = cells.isna().to_numpy()
-    if cells.name in (*design.outcome_columns, *design.nodes):
+    if cells.name in design.outcome_columns or cells.name not in design.set_aside:
         gaps = gaps | cells.str.casefold().isin(_UNKNOWN).to_numpy()
     values = None if cells.name in design.categorical else numbers(cells.mask(gaps))
     if values is not None and pd.Series(values).nunique() > 2:

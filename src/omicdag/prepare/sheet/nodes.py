@@ -6,14 +6,17 @@ import numpy as np
 import pandas as pd
 
 from omicdag.arrays import Floats
-from omicdag.core.design import Design
+from omicdag.core.decisions import Decisions
+from omicdag.core.design import ALL, AUTO, NONE, Design
 from omicdag.core.nodes import NodeKind
 from omicdag.core.study import Study
+from omicdag.errors import InputError, examples
 from omicdag.io.tables.cells import numbers
-from omicdag.prepare.sheet.columns import ALL, absent, categories, names_groups, typed
+from omicdag.prepare.sheet.columns import absent, categories, names_groups, typed
 from omicdag.prepare.values.kinds import MOST_CODES
 
 _SAMPLES_PER_CATEGORY = 5  # With fewer on average, a column holds ids or remarks.
+_FEWEST_TEXTS, _TEXT_SHARE = 3, 0.25  # Fewer text columns in a table are notes on its samples.
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +28,34 @@ class SheetNode:
     texts: tuple[str, ...] = ()
 
 
-def node_columns(study: Study, sheet: pd.DataFrame, design: Design) -> tuple[str, ...]:
-    """The columns that --nodes names. One that is already a feature needs no second node."""
-    if design.nodes != (ALL,) or ALL in sheet.columns:
-        return tuple(name for name in design.nodes if name in study.sheet.columns)
-    taken = {*design.set_aside, *study.features}
-    return tuple(sorted(name for name in sheet.columns if name not in taken))
+def node_columns(
+    study: Study, sheet: pd.DataFrame, design: Design, decisions: Decisions
+) -> tuple[str, ...]:
+    """The columns that --nodes stands for. One that is already a feature needs no second node."""
+    free = sorted(set(sheet.columns) - {*design.set_aside, *study.features})
+    if design.nodes == (ALL,):
+        if study.sheet.columns.empty:
+            raise InputError("--nodes all needs a sample sheet. Use --samples.")
+        return tuple(free)
+    if design.nodes != (AUTO,):
+        named = () if design.nodes == (NONE,) else design.nodes
+        return tuple(name for name in named if name in study.sheet.columns)
+    moved = [
+        name
+        for name in free
+        if name in study.moved and 1 < sheet[name].nunique() <= _most_categories(sheet[name])
+    ]
+    if len(moved) < max(_FEWEST_TEXTS, _TEXT_SHARE * (len(study.features) + len(study.moved))):
+        return ()
+    decisions.note(
+        f"The table is of mixed types, so its text columns are nodes too: {examples(moved)}. "
+        f"--nodes {NONE} leaves them out"
+    )
+    return tuple(moved)
+
+
+def _most_categories(cells: "pd.Series[str]") -> float:
+    return float(max(MOST_CODES, cells.count() / _SAMPLES_PER_CATEGORY))
 
 
 def read_node(
@@ -47,7 +72,7 @@ def read_node(
         return SheetNode(values, "ordered", declared)
     amounts = numbers(cells)
     is_text = amounts is None and name not in design.numeric
-    most = max(MOST_CODES, len(cells) / _SAMPLES_PER_CATEGORY)
+    most = _most_categories(cells)
     if is_text and not is_forced and cells.nunique() > most:
         return None
     column = categories(cells) if declared is not None else typed(cells, design, MOST_CODES)

@@ -62,6 +62,11 @@ def name_identical(values: Floats, ids: "pd.Index[str]", decisions: Decisions) -
         )
 
 
+def group_means(values: Floats, group: Ints) -> Floats:
+    """Each row's mean over the observed samples of each group."""
+    return np.array(pd.DataFrame(values.T).groupby(group).mean().to_numpy().T, order="C")
+
+
 def averaged_sheet(sheet: pd.DataFrame, design: Design) -> tuple[pd.DataFrame, Ints]:
     """One row for each value of `design.average`, and the row that each sample joins."""
     assert design.average is not None
@@ -83,9 +88,7 @@ def averaged_sheet(sheet: pd.DataFrame, design: Design) -> tuple[pd.DataFrame, I
                 f"be averaged. Use --adjust {design.average} for the network within each."
             )
         else:
-            merged[name] = list(
-                map(repr, (np.bincount(group, column.values) / np.bincount(group)).tolist())
-            )
+            merged[name] = list(map(repr, group_means(column.values[None, :], group)[0].tolist()))
     return merged, group
 
 

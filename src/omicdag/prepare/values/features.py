@@ -29,10 +29,12 @@ class Features:
         measured: Which of the study's samples the table has.
         lowest: Each feature's lowest value as read.
         texts: What the codes of a discrete feature stand for, unless they are numbers.
+        orders: The same in their declared order, for a feature that has one.
         unordered: The discrete features whose levels have no order.
         favoured: Features that stay whatever their variance, and stand for their twins.
         sizes: The size factor of each sample that is measured.
         has_offsets: Whether samples are known to keep some offset on the plain scale.
+        offsets: What was taken from each measured sample before the search.
         fills: The mean of what was drawn for a feature's gaps, if those are low values.
     """
 
@@ -46,11 +48,13 @@ class Features:
     constraints: Constraints
     lowest: Mapping[str, float] = field(default_factory=dict)
     texts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     unordered: Collection[str] = ()
     favoured: Collection[str] = ()
     scale: Scale = field(default_factory=Scale)
     sizes: Floats = field(default_factory=lambda: np.ones(0))
     has_offsets: bool = False
+    offsets: Floats | None = None
     fills: dict[str, float] = field(default_factory=dict)
 
     @property

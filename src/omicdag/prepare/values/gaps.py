@@ -13,14 +13,14 @@ from scipy.special import ndtri
 
 from omicdag.arrays import Bools, Floats, Ints
 from omicdag.core.parents import NONE
-from omicdag.core.regression import project_out
+from omicdag.core.regression import project_out, sum_of_squares
 from omicdag.prepare.values.draws import redraw, select
 from omicdag.prepare.values.neighbours import MOST
 from omicdag.prepare.values.scales import come_by_plex
 from omicdag.runtime.threads import blocks, map_blocks
 
 _SEARCHES, _DRAWS_PER_SEARCH = 3, 4  # A later search finds what shows only given the first finds.
-_CANDIDATES = 8
+_CANDIDATES, _ESTIMATES = 8, 6
 _WILD = 4  # SDs. Beyond them, values that coincide would pass for a relation.
 _BROAD = 30  # A pattern of fewer features is theirs to predict, and no factor.
 _SURE = 3  # Standard errors by which lowness must exceed zero.
@@ -80,17 +80,17 @@ def fill_with_draws(
     gaps = _Gaps(targets, missing[targets], missing[targets].mean(axis=1), basis.shape[1])
     z, spreads = _standard_scores(project_out(values, basis), missing, basis.shape[1])
     predictors = np.empty((len(targets), 0), np.int64)
-    predictors, predicted, _ = _search(z, gaps, z[targets], predictors, 0.0)
+    predictors, rows = _search(z, gaps, z[targets], predictors, 0.0)
     lowness = 0.0
     if not come_by_plex(missing):
         levels = values[targets].mean(axis=1) / np.median(spreads)
-        lowness = _lowness(z[targets], predicted, levels, gaps)
+        lowness = _lowness(rows, gaps, predictors, levels)
 
     low, mean, spread = (moment[:, None] for moment in _moments(gaps.share, lowness))
     known = z[targets] = np.where(gaps.missing, low, mean + spread * z[targets])
     count = np.count_nonzero(missing)
     for _ in range(_SEARCHES):
-        predictors, _, rows = _search(z, gaps, known, predictors, lowness)
+        predictors, rows = _search(z, gaps, known, predictors, lowness)
         for _ in range(_DRAWS_PER_SEARCH):
             chances = rng.random(count), rng.normal(size=count)
             redraw(rows, targets, gaps.missing, predictors, gaps.limits, lowness, *chances)
@@ -116,8 +116,8 @@ def _standard_scores(residuals: Floats, missing: Bools, lost: int) -> tuple[Floa
 
 def _search(
     z: Floats, gaps: _Gaps, known: Floats, before: Ints, lowness: float
-) -> tuple[Ints, Floats, Floats]:
-    """Each target's predictors and predictions, and the rows that the predictors number.
+) -> tuple[Ints, Floats]:
+    """Each target's predictors, and the rows that they number.
 
     Only what is `known` of a target chooses them, so that its draws cannot confirm themselves.
     """
@@ -127,7 +127,7 @@ def _search(
     penalty = 3 * np.log(len(z)) + np.log(z.shape[1])
     forced = len(z) + np.arange(len(factors))
 
-    def search(some: slice) -> tuple[Ints, Floats]:
+    def search(some: slice) -> Ints:
         weights = np.where(gaps.missing[some], lowness**2, 1.0)
         kept = np.where(before[some] < len(z), before[some], NONE)
         kept = np.hstack([np.tile(forced, (len(kept), 1)), -np.sort(-kept, axis=1)[:, :MOST]])
@@ -137,10 +137,10 @@ def _search(
         products[np.arange(len(left)), gaps.targets[some]] = -1
         count = min(_CANDIDATES, len(z) - 1)
         best = np.sort(np.argpartition(products, -count, axis=1)[:, len(z) - count :], axis=1)
-        return select(rows, known[some], weights, np.hstack([kept, best]), *given)
+        return select(rows, known[some], weights, np.hstack([kept, best]), *given)[0]
 
     found = map_blocks(search, blocks(len(known), min(256, 2**21 // z.shape[1])))
-    return np.vstack([part[0] for part in found]), np.vstack([part[1] for part in found]), rows
+    return np.vstack(found), rows
 
 
 def _broad_factors(z: Floats) -> Floats:
@@ -155,22 +155,35 @@ def _broad_factors(z: Floats) -> Floats:
     return np.asarray(loadings[:, chosen[: min(MOST, z.shape[1] // 10)]].T @ some)
 
 
-def _lowness(z: Floats, predicted: Floats, levels: Floats, gaps: _Gaps) -> float:
+def _lowness(rows: Floats, gaps: _Gaps, predictors: Ints, levels: Floats) -> float:
     """From how far below the others the missing values are predicted to be.
 
-    Where too little can be predicted, from how much more the features of a low level lack.
+    The predictors' own gaps are at first taken to be ordinary, so that features which merely go
+    missing together prove nothing, and then to be as low as the last estimate says.
     """
-    share, (low, above, _) = gaps.share, _moments(gaps.share, 1.0)
-    explained = (predicted * z).sum(axis=1) / (1 - share)
-    shortfall = -((predicted - predicted.mean(axis=1, keepdims=True)) * gaps.missing).sum()
-    if_hard = -(low * share) @ explained
-    error = np.sqrt(np.square(predicted).sum(axis=1) @ (share * (1 - share)))
-    if if_hard > 2 * _SURE * error:
-        ratio = shortfall / if_hard if shortfall > _SURE * error else 0.0
-        narrowing = np.average(above * (above - gaps.limits), weights=share)
-        return float(min(ratio / np.sqrt(1 + ratio**2 * narrowing), 1))
-    if len(levels) < 10 or not np.ptp(levels) > 0 < np.ptp(gaps.limits):
+    share, (lowest, above, _) = gaps.share, _moments(gaps.share, 1.0)
+    narrowing = np.average(above * (above - gaps.limits), weights=share)
+    z, rows, seen, lowness = rows[gaps.targets], rows.copy(), 1.0 - gaps.missing, 0.0
+    for _ in range(_ESTIMATES):
+        low, mean, spread = (moment[:, None] for moment in _moments(share, lowness))
+        rows[gaps.targets] = np.where(gaps.missing, low, mean + spread * z)
+        predicted = select(rows, z, seen, predictors, 0, gaps.lost, 0.0)[1]
+        if_hard = -(lowest * share) @ ((predicted * z).sum(axis=1) / (1 - share))
+        predicted -= predicted.mean(axis=1, keepdims=True)
+        error = np.sqrt(sum_of_squares(predicted) @ (share * (1 - share)))
+        if if_hard <= 2 * _SURE * error:
+            return _lowness_by_level(levels, gaps.limits)
+        shortfall = -predicted[gaps.missing].sum()
+        if shortfall <= _SURE * error:
+            return 0.0
+        lowness = min(shortfall / np.sqrt(if_hard**2 + shortfall**2 * narrowing), 1.0)
+    return float(lowness)
+
+
+def _lowness_by_level(levels: Floats, limits: Floats) -> float:
+    """Where too little can be predicted: from how much more the features of a low level lack."""
+    if len(levels) < 10 or not np.ptp(levels) > 0 < np.ptp(limits):
         return 0.0
-    agreement = np.corrcoef(-levels, gaps.limits)[0, 1]
+    agreement = np.corrcoef(-levels, limits)[0, 1]
     is_sure = agreement * np.sqrt(len(levels)) > _SURE
-    return float(min(agreement * gaps.limits.std() / levels.std(), 1)) if is_sure else 0.0
+    return float(min(agreement * limits.std() / levels.std(), 1)) if is_sure else 0.0

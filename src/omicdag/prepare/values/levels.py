@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Bools, Floats, Ints
+from omicdag.arrays import Floats, Ints
 from omicdag.core.decisions import Decisions
 from omicdag.core.limits import MAX_LEVELS
 from omicdag.errors import InputError
@@ -28,20 +28,22 @@ def strata(covariates: Covariates, decisions: Decisions) -> Floats:
 
 
 def name_levels(features: Features) -> tuple[tuple[str, ...], ...]:
-    """Rewrite each feature as codes into its sorted levels, and return those."""
+    """Rewrite each feature as codes into its levels, sorted or as declared, and return those."""
     names = []
     for feature, row in zip(features.names, features.values, strict=True):
-        present, row[:] = np.unique(row, return_inverse=True)
         texts = features.texts.get(feature)
+        if texts and (order := features.orders.get(feature)):
+            row[:], texts = pd.Index(order).get_indexer(pd.Index(texts))[row.astype(int)], order
+        present, row[:] = np.unique(row, return_inverse=True)
         names.append(tuple(texts[int(v)] if texts else f"{v:.15g}" for v in present))
     return tuple(names)
 
 
-def encoded(features: Features, ordered: Bools) -> tuple[Floats, Ints]:
-    """Levels with no order are numbered by first appearance, so that their labels play no part."""
-    codes = features.values.copy()
-    for at in np.flatnonzero(~ordered):
-        codes[at] = pd.factorize(codes[at])[0]
+def encoded(features: Features, is_mixed: bool) -> tuple[Floats, Ints]:
+    """For tables of counts, levels are numbered as they first appear, so labels play no part."""
+    codes = features.values
+    if not is_mixed:
+        codes = np.array([pd.factorize(row)[0] for row in codes], np.float64)
     levels = np.asarray(codes.max(axis=1) + 1, np.int64)
     if levels.max() > MAX_LEVELS:
         raise InputError(

@@ -35,10 +35,10 @@ class _Offset:
     cost: float = np.inf
 
 
-def without_offsets(
+def sample_offsets(
     values: Floats, basis: Floats, certain: bool, rng: np.random.Generator
 ) -> Floats | None:
-    """The values as they would be with no offsets, or None if they show none."""
+    """What to subtract from each sample, or None if the values show no offsets."""
     dof = values.shape[1] - basis.shape[1]
     if len(values) < FEWEST_FEATURES or dof < 2 * FEWEST_FEATURES:
         return None
@@ -69,7 +69,7 @@ def without_offsets(
     # Noise that is orthogonal to the features leaves their covariances just as they were fitted.
     apart = span(basis, residuals.T) if is_small and dof > len(values) + 1 else basis
     noise = project_out(rng.normal(size=(1, len(mean))), apart)
-    return np.asarray(values - weights @ residuals + noise * inverse_spread(noise, dof * variance))
+    return np.asarray(weights @ residuals - (noise * inverse_spread(noise, dof * variance))[0])
 
 
 def _has_hub(variances: Floats) -> bool:

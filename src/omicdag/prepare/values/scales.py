@@ -21,7 +21,7 @@ class Scale:
 
     Attributes:
         shifts: That of each feature that is logged. The others stay as they are.
-        zeros_are_gaps: Whether a zero in a logged feature says that it was not measured.
+        zeros_are_gaps: Whether a zero says that a value was not measured.
     """
 
     shifts: dict[str, float] = field(default_factory=dict)
@@ -29,15 +29,20 @@ class Scale:
     zeros_are_gaps: bool = False
 
     @classmethod
-    def fit(cls, values: Floats, names: list[str], kind: Kind, lowest: Floats) -> Self:
-        """From a glimpse of the samples, and each feature's lowest value in any."""
+    def fit(
+        cls, values: Floats, names: list[str], kind: Kind, lowest: Floats, is_screen: bool
+    ) -> Self:
+        """From a glimpse of the samples, and each feature's lowest value in any of them."""
         if kind == "counts" and len(names) >= FEWEST_FOR_DEPTH:
             return cls(dict.fromkeys(names, 1.0), Depth.fit(values, names))
         loggable = (lowest >= 0) & (values > 0).any(axis=1)
-        if (lowest >= 0).mean() < 0.8 or not loggable.any() or not _are_amounts(values[loggable]):
+        if (lowest >= 0).mean() < 0.8 or not loggable.any():
             return cls()
         values, lowest = values[loggable], lowest[loggable]
-        are_gaps = come_by_plex(values == 0) or stay_far_from_zero(values)
+        # In a screen, a zero is a knock-out.
+        are_gaps = not is_screen and (come_by_plex(values == 0) or stay_far_from_zero(values))
+        if not _are_amounts(np.where(values == 0, np.nan, values) if are_gaps else values):
+            return cls(zeros_are_gaps=are_gaps)
         shifts = np.zeros(len(values)) if are_gaps else np.where(lowest == 0, _floors(values), 0)
         logged = (names[at] for at in np.flatnonzero(loggable))
         return cls(dict(zip(logged, shifts.tolist(), strict=True)), None, are_gaps)
@@ -55,6 +60,8 @@ class Scale:
     def apply(self, values: Floats, shifts: Array, sizes: Array | float = 1.0) -> Floats:
         """Rewrite the values, with which the others broadcast. What has no logarithm is NaN."""
         logged = ~np.isnan(shifts)
+        if self.zeros_are_gaps:
+            values[values == 0] = np.nan
         if not logged.any():
             return values
         if self.depth:
@@ -75,9 +82,14 @@ def come_by_plex(absent: Bools) -> bool:
 
 
 def stay_far_from_zero(values: Floats) -> bool:
-    """Whether there are zeros but next to no small values, which counts would pass through."""
-    zeros = np.count_nonzero(values == 0)
-    return bool(zeros >= 20 and np.count_nonzero((values > 0) & (values < 100)) < zeros / 20)
+    """Whether zeros are common but small values are not, though amounts would pass through them."""
+    zeros, positive = np.count_nonzero(values == 0), values[values > 0]
+    if zeros < max(20, values.shape[1] + 1, values.size / 200) or not len(positive):
+        return False
+    # Raw intensities start in the hundreds, and their logarithms above 5.
+    is_logged = positive.max() < 1.5 * HIGHEST_LOG
+    small = np.count_nonzero(positive < (5 if is_logged else 100))
+    return bool(small < min(zeros, len(positive)) / 20)
 
 
 def are_shares(values: Floats) -> bool:
@@ -127,7 +139,7 @@ def _are_amounts(values: Floats) -> bool:
     # Among a dozen samples skew is faint, but over many features it is plain.
     faint = min(0.5, 2.5 * np.sqrt(6 / some.size))
     skewed = (large and before > faint) or (wide and before > 0.5)
-    return bool((skewed and abs(after) < before) or (large and stay_far_from_zero(some)))
+    return bool(skewed and abs(after) < before)
 
 
 def _floors(values: Floats) -> Floats:
