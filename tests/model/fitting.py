@@ -25,6 +25,7 @@ def edge_table(arcs, number, open_=()):
             "in_dag": np.ones(len(pairs), bool),
             "assumed": np.zeros(len(pairs), bool),
             "support": np.ones(len(pairs)),
+            "direction_support": np.zeros(len(pairs)),
             "arrow_reason": "collider",
         }
     )

@@ -67,9 +67,10 @@ def test_effects_are_averaged_over_the_equivalent_dags(arcs):
 
 def test_a_collider_that_is_not_trusted_may_run_either_way():
     arcs = [("a", "c"), ("b", "c")]
+    arcs += [("d", "a"), ("d", "e")]
     network = with_open_edges(sampled(arcs), [], arcs)
-    assert network.targets("a").set_index("node").loc["c", "chance"] == 0.5
-    assert network.targets("c")["chance"].tolist() == [0.5, 0.5]
+    for node, cause in [*arcs, *(arc[::-1] for arc in arcs)]:
+        assert network.targets(node).set_index("node").loc[cause, "chance"] == 0.5
 
 
 def test_open_edges_elsewhere_leave_an_answer_exact():

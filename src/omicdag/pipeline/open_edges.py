@@ -31,8 +31,10 @@ def doubts_of(cases: Cases, edges: pd.DataFrame, carriers: Carriers) -> Doubts:
         pd.Series(source[turnable]).groupby(source[turnable]).cumcount() < MOST_TURNED
     )
     standing = np.where(in_dag, FIXED, LOOPING)
-    compelled = _compelled(source[in_dag], target[in_dag], directed[in_dag], size)
-    standing[turnable] = np.where(compelled[turnable[in_dag]], DOUBTED, REVERSIBLE)
+    withheld = edges["direction_support"].to_numpy(np.float64) > 0.5
+    withheld[in_dag] |= _compelled(source[in_dag], target[in_dag], directed[in_dag], size)
+    doubted = _joined_to(source[turnable], target[turnable], withheld[turnable], size)
+    standing[turnable] = np.where(doubted, DOUBTED, REVERSIBLE)
 
     edge = np.append(np.arange(len(edges)), np.flatnonzero(turnable))
     tail, head = np.append(source, target[turnable]), np.append(target, source[turnable])
@@ -56,6 +58,15 @@ def _compelled(source: Ints, target: Ints, directed: Bools, size: int) -> Bools:
     reasons = arrow_reasons(parents, rules)[parents != NONE]
     compelled[np.argsort(target, kind="stable")] = reasons != Reason.NONE
     return compelled
+
+
+def _joined_to(source: Ints, target: Ints, flagged: Bools, size: int) -> Bools:
+    """The edges in one piece with a flagged one.
+
+    Where a collider is not trusted, neither is the absence of one beside it.
+    """
+    both_ways = Graph.of(np.append(source, target), np.append(target, source), size)
+    return np.asarray(both_ways.ancestors(source[flagged])[source])
 
 
 def _evidence(cases: Cases, edges: pd.DataFrame, source: Ints) -> Ints:
