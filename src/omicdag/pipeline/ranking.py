@@ -6,6 +6,8 @@ import pandas as pd
 from omicdag.arrays import Floats, Ints
 from omicdag.core.parents import no_parents, to_arcs
 from omicdag.families.information.dependence import dependence_of
+from omicdag.families.response.relay import RESPONSE_SD
+from omicdag.families.response.score import ResponseScore
 from omicdag.methods.base import Fit, Problem
 from omicdag.pipeline.plan import Plan
 from omicdag.pipeline.resample import NEGLIGIBLE
@@ -16,22 +18,38 @@ FEWEST_PER_NODE = 5
 TIE_BREAK = 1e-3
 
 
-def ranking_of(fit: Fit, plan: Plan, edges: pd.DataFrame | None = None) -> pd.DataFrame:
+def ranking_of(fit: Fit, plan: Plan, edges: pd.DataFrame) -> pd.DataFrame:
     """A weighed pair scores its strength, which is above zero, and another |r| - 1.
 
     Many posterior probabilities are all but 1, so association breaks those ties. It is taken
-    without the hidden factors, which can hold a regulator's own signal.
+    without the hidden factors, which can hold a regulator's own signal. With regulators, the
+    reported edges come first, and score their support plus 1.
     """
     problem, tie_break = plan.problem, TIE_BREAK * plan.settings.method.gives_posterior
     nodes, weighed = len(problem.data.nodes), fit.strength > NEGLIGIBLE
-    source, target, strength = fit.source[weighed], fit.target[weighed], fit.strength[weighed]
-    first, second = _associated(problem)
-    new = ~np.isin(first * nodes + second, source * nodes + target)
-    source, target = np.append(source, first[new]), np.append(target, second[new])
-    score = np.sqrt(-np.expm1(-2 * _information(problem, source, target))) - 1
-    score[: len(strength)] = strength * (1 + tie_break * score[: len(strength)])
+    strength = pd.Series(fit.strength[weighed], (fit.source * nodes + fit.target)[weighed])
+    if tie_break and plan.settings.constraints.regulators is not None:
+        keys = edges["source"].to_numpy(np.int64) * nodes + edges["target"].to_numpy(np.int64)
+        first = pd.Series(1 + edges["support"].to_numpy(float), keys)
+        strength = pd.concat([first, strength[~strength.index.isin(keys)]])
+    keys = strength.index.to_numpy(np.int64)
+    one, other = _associated(problem)
+    keys = np.append(keys, np.setdiff1d(one * nodes + other, keys))
+    source, target = np.divmod(keys, nodes)
+    score = _association(problem, source, target) - 1
+    score[: len(strength)] = strength.to_numpy() * (1 + tie_break * score[: len(strength)])
     order = np.lexsort((target, source, -score.astype(np.float32)))
     return pd.DataFrame({"source": source[order], "target": target[order], "score": score[order]})
+
+
+def _association(problem: Problem, source: Ints, target: Ints) -> Floats:
+    """From 0 to 1: |r|, or in a screen how far the target moved when the source was perturbed."""
+    association = np.sqrt(-np.expm1(-2 * _information(problem, source, target)))
+    if isinstance(score := problem.feature_score, ResponseScore):
+        among = target < problem.data.size
+        z = np.abs(score.responses(source[among], target[among]))
+        association[among] = z / (z + RESPONSE_SD)
+    return np.asarray(association)
 
 
 def _associated(problem: Problem) -> tuple[Ints, Ints]:

@@ -50,11 +50,16 @@ class ResponseScore(LocalScore):
             [part[feature, conditions] for part in (chance, relay.extent, relay.doubt)]
         )
         self._triggers = first, np.ascontiguousarray(conditions), moves, relay.home
+        self._home = relay.home[origin]
         self._responses = self._excess, z, deviations.error, np.ascontiguousarray(own)
 
     def local(self, nodes: Ints, parents: Ints) -> Floats:
         queries = np.ascontiguousarray(nodes), np.ascontiguousarray(parents)
         return _noisy_or(*self._responses, *self._triggers, *queries)
+
+    def responses(self, sources: Ints, targets: Ints) -> Floats:
+        """Each target's z-score where its source was perturbed."""
+        return np.asarray(self._responses[1][targets, self._home[sources]])
 
     def affinity(self, nodes: Ints, parents: Ints, among: Ints | slice) -> Singles:
         calm = np.full((len(nodes), self._chance.shape[1]), 1 - UNPROVOKED)

@@ -47,3 +47,11 @@ class Votes:
         voted, by_size = (x[row, target] / x.sum(axis=0)[target] for x in (shares, usual))
         evidence = np.log1p(TRUSTS[:, None] * (voted / by_size - 1)).sum(axis=1)
         return cls(shares, float(TRUSTS[evidence.argmax()] * (evidence.max() > CONVINCING)))
+
+    def of_sources(self, names: list[str], beliefs: Beliefs) -> Singles:
+        """The shares for these sources. One with no believed target is taken for a usual one."""
+        shares = np.vstack([self.shares, np.median(self.shares, axis=0)])
+        # Being believed counts for as much as half of the votes.
+        shares[beliefs.row, beliefs.target] += (1 - shares[beliefs.row, beliefs.target]) / 2
+        row = {name: at for at, name in enumerate(beliefs.sources)}
+        return np.asarray(shares[[row.get(name, -1) for name in names]])
