@@ -111,7 +111,7 @@ def test_constraints_are_named(study):
 
 def test_a_hidden_factor_is_named():
     rng = np.random.default_rng(1)
-    values = rng.normal(size=(200, 300)) + 1.4 * (np.arange(200) % 2)[:, None]
+    values = rng.normal(size=(200, 300)) + np.outer(np.arange(200) % 2, [1.4, -1.4] * 150)
     network = od.learn(pd.DataFrame(values).add_prefix("g"), resamples=0, hidden=1)
     causes = [network.explain(f"g{n}", f"g{n + 1}") for n in range(0, 20, 2)]
     assert sum(found.explained_by == ("hidden factor 1",) for found in causes) >= 8

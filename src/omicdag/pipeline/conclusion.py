@@ -45,7 +45,7 @@ def concluded(study: Study, plan: Plan, problem: Problem, fit: Fit) -> Result:
     outcome = outcome_findings(plan, data, signals, beside_outcome)
     found = {"outcome": outcome.record, "hidden_factors": factors.record}
     carriers = None if isinstance(method, Given) else outcome.tables.get("signals")
-    arrays = arrays_of(prepared, data, beside_outcome) | outcome.arrays
+    arrays = arrays_of(prepared, data) | outcome.arrays
     arrays |= model_arrays(prepared, data, edges, carriers)
     arrays["decoys"] = decoys_of(data, ends, plan.settings.seed)
     activities = activity_table(prepared, plan.settings.constraints, edges)

@@ -14,7 +14,7 @@ from omicdag.analysis.compare.slopes import Group, difference_p
 from omicdag.arrays import Floats, Ints
 from omicdag.core.citations import BENJAMINI
 from omicdag.core.constraints import Rules
-from omicdag.core.parents import NONE, from_arcs, keep, to_arcs
+from omicdag.core.parents import NONE, from_arcs, keep, no_parents, to_arcs
 from omicdag.core.significance import benjamini_hochberg
 from omicdag.core.study import Study
 from omicdag.errors import InputError, counted, examples
@@ -171,20 +171,24 @@ def _q_values(
     """
     p = np.zeros(len(source))
 
-    def retest(held: Ints) -> Floats:
+    def retest(held: Ints, freed: Ints) -> Floats:
         for tail, head, owners in ((source, target, [target]), (target, source, [target, source])):
             rows = np.flatnonzero((p < WORTH_RETESTING) & rules.allows(tail, head))
             given = _distinct(np.hstack([held[owner[rows]] for owner in owners]))
-            given = keep(given, (given != tail[rows, None]) & (given != head[rows, None]))
+            barred = np.column_stack([tail[rows], head[rows], freed[tail[rows]], freed[head[rows]]])
+            given = keep(given, (given[:, :, None] != barred[:, None, :]).all(axis=2))
             p[rows] = np.maximum(p[rows], difference_p(groups, tail[rows], head[rows], given))
         return benjamini_hochberg(p * tests / max(len(p), 1))
 
-    q = retest(parents)
-    # A changed edge that the shared network lacks makes its neighbours look changed too.
+    nothing = no_parents(len(parents))
+    q = retest(parents, nothing)
+    # A changed edge that the shared network lacks makes its neighbours look changed too: by
+    # being left free where it is a mediator, or by being held where it is a collider.
     changed = np.argsort(q, kind="stable")[: (q <= rate).sum()]
     ends = np.column_stack([source[changed], target[changed]])
     others = from_arcs(ends.ravel(), ends[:, ::-1].ravel(), len(parents))[:, :MOST_HELD]
-    return retest(_distinct(np.hstack([parents, others])))
+    retest(_distinct(np.hstack([parents, others])), nothing)
+    return retest(parents, others)
 
 
 def _distinct(rows: Ints) -> Ints:
