@@ -89,6 +89,16 @@ def test_workbook_names_are_text_cells(tmp_path):
     assert [cell.value for cell in book["Edges"][2][2:6]] == [True, None, 0.8, 0.5]
 
 
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
+def test_a_second_reader_gets_the_same_tables_from_the_workbook(tmp_path):
+    names = ["bell\a", " padded ", "_x0041_", "two\r\nlines", "IL-1β"]
+    result = make_result([edge("A", name, p_value=1.25e-30) for name in names])
+    write_workbook(result, tmp_path / "a.xlsx")
+    sheets = pd.read_excel(tmp_path / "a.xlsx", None, engine="calamine", keep_default_na=False)
+    pd.testing.assert_frame_equal(sheets["Edges"], result.edges, check_dtype=False, atol=0)
+    assert sheets["Nodes"]["name"].tolist() == ["A", *names]
+
+
 def annotated(names):
     anndata = pytest.importorskip("anndata")
     return anndata.AnnData(var=pd.DataFrame(index=names))

@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -54,11 +55,11 @@ def write_graphml(result: Result, path: str | os.PathLike[str]) -> None:
         ),
         f'<graph id="omicdag" edgedefault="{"directed" if has_arrows else "undirected"}">',
     ]
-    for node in _records(nodes):
-        lines.append(f'<node id="{xml_text(node["name"])}">{_graphml_data(node)}</node>')
-    for edge in _records(edges):
-        ends = f'source="{xml_text(edge.pop("source"))}" target="{xml_text(edge.pop("target"))}"'
-        lines.append(f"<edge {ends}>{_graphml_data(edge)}</edge>")
+    ends = (map(xml_text, edges[end].tolist()) for end in ("source", "target"))
+    for name, data in zip(nodes["name"].tolist(), _graphml_data(nodes), strict=True):
+        lines.append(f'<node id="{xml_text(name)}">{data}</node>')
+    for source, target, data in zip(*ends, _graphml_data(attributes["edge"]), strict=True):
+        lines.append(f'<edge source="{source}" target="{target}">{data}</edge>')
     Path(path).write_bytes("\n".join([*lines, "</graph>", "</graphml>", ""]).encode())
 
 
@@ -145,18 +146,23 @@ def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
     return [dict(zip(names, row, strict=True)) for row in rows]
 
 
-def _graphml_data(record: dict[str, Any]) -> str:
-    elements = []
-    for name, value in record.items():
+def _graphml_data(table: pd.DataFrame) -> Iterator[str]:
+    """Each row's elements."""
+
+    def element(name: str, value: Any) -> str:
         if isinstance(value, bool):
             text = "true" if value else "false"
         elif isinstance(value, float):
             text = f"{value:.6g}".replace("inf", "Infinity") if value == value else ""
         else:
             text = xml_text(str(value))
-        if text:
-            elements.append(f'<data key="{name}">{text}</data>')
-    return "".join(elements)
+        return text and f'<data key="{name}">{text}</data>'
+
+    columns = []
+    for name in table.columns:
+        codes, values = pd.factorize(table[name], use_na_sentinel=False)
+        columns.append(np.array([element(name, v) for v in values.tolist()], object)[codes])
+    return map("".join, zip(*columns, strict=True))
 
 
 def _dot_string(text: str) -> str:

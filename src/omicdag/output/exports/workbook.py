@@ -1,65 +1,32 @@
 """A spreadsheet in which every name is a text cell, so that MARCH1 never becomes a date."""
 
-import math
 import os
-from datetime import datetime
-from io import BytesIO
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from omicdag.model.lookup import labelled_edges
 from omicdag.model.result import Result
+from omicdag.output.exports.xlsx import write_xlsx
 from omicdag.output.methods_text import methods_text
 from omicdag.output.summary import paragraphs
 
 _NEAR_MISSES = 200
-_NUMBER_FORMATS = {"p_value": "0.0E+00", "tier": "0", "samples": "0", "lag": "0"}
 
 
 def write_workbook(result: Result, path: str | os.PathLike[str]) -> None:
-    """Write the sheets Edges, Signals if there are any, Near misses, Nodes and About."""
-    import xlsxwriter
-
-    content = BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        # A fixed date gives the same bytes for the same result.
-        book.set_properties({"created": datetime(2000, 1, 1)})
-        _add_table(book, "Edges", labelled_edges(result))
-        if len(signals := result.tables.get("signals", pd.DataFrame())):
-            _add_table(book, "Signals", signals)
-        _add_table(book, "Near misses", result.near_misses.head(_NEAR_MISSES))
-        _add_table(book, "Nodes", result.nodes)
-        _add_about(book, result)
-    Path(path).write_bytes(content.getvalue())
+    signals = result.tables.get("signals", pd.DataFrame())
+    sheets = {
+        "Edges": labelled_edges(result),
+        **({"Signals": signals} if len(signals) else {}),
+        "Near misses": result.near_misses.head(_NEAR_MISSES),
+        "Nodes": result.nodes,
+        "About": _about(result),
+    }
+    write_xlsx(sheets, Path(path))
 
 
-def _add_table(book: Any, title: str, table: pd.DataFrame) -> None:
-    sheet = book.add_worksheet(title)
-    sheet.write_row(0, 0, table.columns, book.add_format({"bold": True, "bottom": 1}))
-    sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, len(table), len(table.columns) - 1)
-    for column, name in enumerate(table.columns):
-        values, kind = table[name].tolist(), table[name].dtype.kind
-        width, number_format = 8, "General"
-        if kind == "b":
-            for row, value in enumerate(values, 1):
-                sheet.write_boolean(row, column, value)
-        elif kind in "fi":
-            number_format = _NUMBER_FORMATS.get(name, "0.000" if kind == "f" else "0")
-            for row, value in enumerate(values, 1):
-                if math.isfinite(value):
-                    sheet.write_number(row, column, value)
-        else:
-            width, number_format = min(max(map(len, values), default=0), 60), "@"
-            for row, value in enumerate(values, 1):
-                _write_text(sheet, row, column, value)
-        style = book.add_format({"num_format": number_format})
-        sheet.set_column(column, column, max(width, len(name) + 2) + 2, style)
-
-
-def _add_about(book: Any, result: Result) -> None:
+def _about(result: Result) -> pd.DataFrame:
     methods = methods_text(result)
     rows = [
         *(("Result", "\n".join(lines)) for lines in paragraphs(result)),
@@ -67,17 +34,4 @@ def _add_about(book: Any, result: Result) -> None:
         ("Methods", methods.paragraph),
         *(("Reference", reference) for reference in methods.references),
     ]
-    sheet = book.add_worksheet("About")
-    sheet.set_column(0, 0, 12, book.add_format({"bold": True, "valign": "top"}))
-    sheet.set_column(1, 1, 120, book.add_format({"text_wrap": True, "valign": "top"}))
-    for row, cells in enumerate(rows):
-        for column, text in enumerate(cells):
-            _write_text(sheet, row, column, text)
-
-
-def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
-    if text.startswith("<r>") and text.endswith("</r>"):
-        # XlsxWriter would take this for its own markup and write it unescaped.
-        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
-    elif text:
-        sheet.write_string(row, column, text)
+    return pd.DataFrame(rows, columns=["subject", "text"])
