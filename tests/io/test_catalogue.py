@@ -1,6 +1,7 @@
 """A format that a user adds from outside the package."""
 
 import json
+import zlib
 
 import pandas as pd
 
@@ -9,13 +10,13 @@ from omicdag.io.formats import catalogue
 
 
 def test_a_registered_format(save, monkeypatch):
-    monkeypatch.setattr(catalogue, "FORMATS", list(catalogue.FORMATS))
+    monkeypatch.setattr(catalogue, "_registered", {})
     od.register_format(
         "our plate reader's JSON",
         recognises=lambda path: path.suffix == ".json",
-        read=lambda path: pd.DataFrame(json.loads(path.read_text())),
+        read=lambda path: pd.DataFrame(json.loads(zlib.decompress(path.read_bytes()))),
     )
-    path = save(json.dumps({"MYC": {"A": 1.5, "B": 2}}), "plate.json")
+    path = save(zlib.compress(json.dumps({"MYC": {"A": 1.5, "B": 2}}).encode()), "plate.json")
     study = od.read(path, samples=save("sample,batch\nB,2\nA,1\n", "sheet.csv"))
     assert (study.features, study.values.tolist()) == (("MYC",), [[1.5], [2]])
     assert study.sheet["batch"].tolist() == ["1", "2"]

@@ -124,7 +124,7 @@ def test_a_missing_file(tmp_path):
 @pytest.mark.parametrize("delimiter", "\t,; ")
 def test_long_lines_of_counts_read_as_pandas_reads_them(save, delimiter):
     counts = np.random.default_rng(0).integers(0, 10**6, (8, 30)).astype(str).astype(object)
-    counts[1, 20], counts[2, 29], counts[3, 9], counts[4, 15] = "NA", "1e+05", "007", "9" * 25
+    counts[1, 20], counts[2, 29], counts[3, 9], counts[4, 15] = "NA", "1e+05", "007", "9" * 18
     counts[5, 12] = counts[6, 29] = "" if delimiter != " " else "NA"
     ids = ['"a, b; c d"', *(f'"g{row}"' for row in range(7))]
     lines = [["gene", *(f"s{n}" for n in range(30))], *np.column_stack([ids, counts])]
@@ -133,3 +133,5 @@ def test_long_lines_of_counts_read_as_pandas_reads_them(save, delimiter):
     study = read(path)
     assert list(study.features) == list(expected.index)
     np.testing.assert_array_equal(study.values.T, expected.astype(float))
+    with pytest.raises(InputError, match="line 6: a whole number has too many digits"):
+        read(save(path.read_text().replace("9" * 18, "9" * 25)))

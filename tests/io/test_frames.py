@@ -125,6 +125,13 @@ def test_sparse_input_stays_sparse_and_is_not_shared():
     assert np.isinf(given[0, 0])
 
 
+def test_a_sparse_frame_stays_sparse():
+    frame = pd.DataFrame(VALUES, ["A", "B"], list("pqr")).astype(pd.SparseDtype(float, 0))
+    study = read(frame)
+    assert (study.is_sparse, study.samples, study.features) == (True, ("A", "B"), tuple("pqr"))
+    np.testing.assert_array_equal(study.dense(), VALUES)
+
+
 @pytest.mark.parametrize("library", ["polars", "pyarrow"])
 def test_other_libraries_tables_keep_their_names(library):
     module = pytest.importorskip(library)

@@ -41,6 +41,12 @@ def test_unfamiliar_annotations_are_left_out_and_no_sample_is(kind, names):
         assert samples_of(frame) == names, seed
 
 
+def test_samples_may_be_called_total_or_sum():
+    names = ["Total_WT", "Poly_WT", "Poly_KO", "Poly_Het", "SUM159"]
+    frame = measured("counts", names, np.random.default_rng(0))
+    assert samples_of(frame.assign(total_counts=frame.sum(axis=1))) == names
+
+
 def test_a_failed_sample_stays_one():
     for names in SERIES, LINES:
         frame = measured("counts", names, np.random.default_rng(0))
@@ -91,7 +97,7 @@ def test_unknown_quantities_are_asked_about():
 
 
 @pytest.mark.parametrize(
-    "forms", [("{}_tumour", "{}_normal"), ("SD_{}", "HFD_{}"), ("{}", "{}_rep"), ("{}.1", "{}.2")]
+    "forms", [("{}_tumour", "{}_normal"), ("SD_{}", "HFD_{}"), ("{}", "{}_RT"), ("{}.1", "{}.2")]
 )
 def test_conditions_are_no_quantities(forms):
     names = [form.format(name) for form in forms for name in SERIES]

@@ -92,6 +92,15 @@ def test_tables_of_proteins(save, text):
     assert study.labels == {"P1": "MYC"}
 
 
+def test_a_strand_does_not_make_a_table_featurecounts(save):
+    assert read(save("gene_id,strand,A,B\ng1,+,1.5,2\ng2,-,3,4\n")).kind is None
+
+
+def test_fragpipes_table_of_one_sample(save):
+    with pytest.raises(InputError, match="of one sample"):
+        read(save("Protein ID,Protein Probability,Total Intensity,Razor Intensity\nP1,1,5,4\n"))
+
+
 def test_older_reporter_headers(save):
     names = ["0", "1", "0 x", "1 x"]
     kinds = ["", "not corrected ", "count "]

@@ -14,7 +14,7 @@ MAX_LEVELS = 1_000
 MAX_BYTES = 4 * 2**30
 MAX_WORKBOOK_BYTES = 2**30
 MAX_LINE_BYTES = 32 * 2**20
-MAX_LINES = 2_000_000
+MAX_LINES = 20_000_000  # A long table has one for each value.
 
 # Sheets and lists are held as text, which costs several times more per cell than a number.
 MAX_TEXT_CELLS = 10_000_000

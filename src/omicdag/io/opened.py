@@ -18,7 +18,7 @@ from omicdag.io.opening import open_rows
 from omicdag.io.options import ReadOptions
 from omicdag.io.source import Row, Source
 from omicdag.io.tables.cells import as_text, clean
-from omicdag.io.tables.frames import as_frame, frame_grid, with_row_ids
+from omicdag.io.tables.frames import as_frame, frame_grid, only_counts
 from omicdag.io.tables.grid import Grid, parse_grid
 from omicdag.io.tables.parquet import load_parquet
 from omicdag.io.tables.table import Table, find_table
@@ -45,6 +45,7 @@ class Opened(ExitStack):
         self.frame = None if isinstance(given, pd.Series) else as_frame(given)
         self.source: Source | None = None
         self.used: list[Path] = []
+        self._worksheet, self._is_read = request.layer, False
         if not isinstance(given, Path):
             self.kind = "object" if self.frame is None else "frame"
             self.name = "the array" if self.frame is None else "the DataFrame"
@@ -58,7 +59,6 @@ class Opened(ExitStack):
         if self.kind == "parquet":
             self.frame = load_parquet(self.path)
         elif self.kind in ("text", "workbook"):
-            self._worksheet = self.request.layer
             self.source = source = self._open_rows()
             self.name = source.name
             layer = None if source.worksheet else self.request.layer
@@ -77,7 +77,8 @@ class Opened(ExitStack):
     def header(self) -> list[str]:
         """The titles of a table's columns; none for anything that is no table."""
         if self.frame is not None:
-            return [as_text(title) for title in with_row_ids(self.frame).columns]
+            index = [self.frame.index.name] * self._has_row_ids
+            return [as_text(title) for title in (*index, *self.frame.columns)]
         return self._table.header if self.source else []
 
     @cached_property
@@ -87,7 +88,7 @@ class Opened(ExitStack):
 
     def find(self, titles: Iterable[str]) -> list[int]:
         """The position of each of these titles that the header has, in the order given."""
-        return [self.titles.index(plain(title)) for title in titles if plain(title) in self.titles]
+        return [self._positions[title] for title in map(plain, titles) if title in self._positions]
 
     @cached_property
     def files(self) -> list[Path]:
@@ -112,9 +113,22 @@ class Opened(ExitStack):
     def columns(self, positions: Sequence[int], needed: int | None = None) -> pd.DataFrame:
         """Some columns under their positions, with each row's line or number as the index."""
         if self.frame is not None:
-            taken = with_row_ids(self.frame).iloc[:, list(positions)]
-            return taken.set_axis(list(positions), axis=1).set_axis(range(1, len(taken) + 1))
+            frame, offset = self.frame, self._has_row_ids
+            taken = {
+                at: (frame.iloc[:, at - offset] if at >= offset else frame.index).array
+                for at in positions
+            }
+            return pd.DataFrame(taken, range(1, len(frame) + 1))
         return read_columns(self._unread_table(needed), positions)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {title: at for at, title in reversed(list(enumerate(self.titles)))}
+
+    @property
+    def _has_row_ids(self) -> bool:
+        index = None if self.frame is None else self.frame.index
+        return index is not None and index.nlevels == 1 and not only_counts(index)
 
     @cached_property
     def _table(self) -> Table:
@@ -123,7 +137,7 @@ class Opened(ExitStack):
 
     def _unread_table(self, needed: int | None) -> Table:
         table = self._table
-        if getattr(self, "_is_read", False):
+        if self._is_read:
             table = find_table(self._open_rows(), self._holds_values)
         self._is_read = True
         return replace(table, needed=needed)

@@ -11,18 +11,21 @@ from omicdag.errors import InputError
 from omicdag.io.formats import matrix as plain_table
 from omicdag.io.opened import Opened
 from omicdag.io.tables.assembly import assemble, unnamed_features, unnamed_samples
-from omicdag.io.tables.frames import REAL
+from omicdag.io.tables.cells import as_text
+from omicdag.io.tables.frames import REAL, only_counts
 from omicdag.io.tables.measurements import Measurements
 
 
 def recognises(data: Opened) -> bool:
-    return data.kind == "object"
+    return data.kind == "object" or _is_sparse_frame(data.frame)
 
 
 def read(data: Opened) -> Study:
     array: Any = data.given
     request = data.request
     request.refuse_layer("An array")
+    if data.frame is not None:
+        array = data.frame.sparse.to_coo()
     if not hasattr(array, "toarray"):
         try:
             array = array if isinstance(array, np.ma.MaskedArray) else np.asarray(array)
@@ -37,14 +40,24 @@ def read(data: Opened) -> Study:
         return plain_table.read(Opened(pd.DataFrame(array), request))
     axis = request.samples_in or "rows"
     reason = "as requested" if request.samples_in else "the default"
-    values = owned("the array", array if axis == "rows" else array.T)
+    values = owned(data.name, array if axis == "rows" else array.T)
+    ids = [unnamed_samples(values.shape[0]), unnamed_features(values.shape[1])]
+    if data.frame is not None:
+        for at, index in enumerate(data.frame.axes[:: 1 if axis == "rows" else -1]):
+            ids[at] = ids[at] if only_counts(index) else list(map(as_text, index))
     return assemble(
-        "the array",
+        data.name,
         Measurements(values),
-        unnamed_samples(values.shape[0]),
-        unnamed_features(values.shape[1]),
+        ids[0],
+        ids[1],
         described=f"in memory, samples in {axis} ({reason})",
     )
+
+
+def _is_sparse_frame(frame: pd.DataFrame | None) -> bool:
+    if frame is None or frame.empty:
+        return False
+    return all(isinstance(t, pd.SparseDtype) and t.fill_value == 0 for t in frame.dtypes)
 
 
 def owned(name: str, matrix: Any, *, copy: bool = True) -> Any:

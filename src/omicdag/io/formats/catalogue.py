@@ -1,7 +1,7 @@
 """The formats, in the order in which they are tried."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -25,7 +25,7 @@ from omicdag.io.options import ReadOptions
 
 
 class Format(Protocol):
-    """A module of this package, or any object, with these two functions."""
+    """What each module of this package offers."""
 
     def recognises(self, data: Opened) -> bool: ...
 
@@ -46,6 +46,7 @@ FORMATS: list[Format] = [
     wide,
     matrix,
 ]
+_registered: dict[str, tuple[Callable[[Path], bool], Callable[[Path], object]]] = {}
 
 
 def register_format(
@@ -58,30 +59,22 @@ def register_format(
         recognises: Whether a file or folder is of this format.
         read: From such a path to a DataFrame with samples in rows, an AnnData or a `Study`.
     """
-    others = [f for f in FORMATS if not (isinstance(f, _Registered) and f.name == name)]
-    FORMATS[:] = [_Registered(name, recognises, read), *others]
+    _registered[name] = recognises, read
 
 
 def read_any(given: object, request: ReadOptions) -> Study:
     """Read a path or an object with the first format that recognises it."""
+    for name, (recognises, read) in _registered.items():
+        if isinstance(given, Path) and given.exists() and recognises(given):
+            loaded = read(given)
+            study = loaded if isinstance(loaded, Study) else _read_built_in(loaded, request)
+            notes = (f"Took {given.name} as {name}.", *study.notes)
+            return replace(study, notes=notes, sources=digests(*[given] * given.is_file()))
+    return _read_built_in(given, request)
+
+
+def _read_built_in(given: object, request: ReadOptions) -> Study:
     with Opened(given, request) as data:
-        study = next(f for f in FORMATS if f.recognises(data)).read(data)
+        study = next(known for known in FORMATS if known.recognises(data)).read(data)
         notes = data.source.notes if data.source else []
-        return replace(
-            study, notes=(*study.notes, *notes), sources=study.sources or digests(*data.used)
-        )
-
-
-@dataclass(frozen=True)
-class _Registered:
-    name: str
-    accepts: Callable[[Path], bool]
-    load: Callable[[Path], object]
-
-    def recognises(self, data: Opened) -> bool:
-        return isinstance(data.given, Path) and self.accepts(data.path)
-
-    def read(self, data: Opened) -> Study:
-        loaded = self.load(data.path)
-        study = loaded if isinstance(loaded, Study) else read_any(loaded, data.request)
-        return replace(study, notes=(f"Took {data.name} as {self.name}.", *study.notes))
+        return replace(study, notes=(*study.notes, *notes), sources=digests(*data.used))

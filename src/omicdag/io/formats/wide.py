@@ -24,11 +24,13 @@ class Tool:
 
     Attributes:
         ids: The titles under which it lists the features, the best first.
-        signs: Other titles, of which one must be there. Without any, a quantity's must be.
+        signs: Other titles, of which one must be there.
         quantities: The titles of a sample's columns, with {} for its name, the usual one first.
             Without any, the samples are the columns after the ids that describe no feature.
         about: A pattern of the plain titles of other columns that could pass for a sample's.
         flags: For a title, the pattern of the cells whose rows are no real features.
+        opening: The plain titles with which the header must start.
+        overall: Titles that give away its table even when that has no columns for each sample.
         zero_is_missing: Whether it writes 0 for an intensity that it did not measure.
     """
 
@@ -38,6 +40,8 @@ class Tool:
     quantities: tuple[str, ...] = ()
     about: str = ""
     flags: Mapping[str, str] = field(default_factory=dict)
+    opening: tuple[str, ...] = ()
+    overall: tuple[str, ...] = ()
     kind: Kind = "continuous"
     zero_is_missing: bool = True
 
@@ -60,14 +64,17 @@ TOOLS = (
          quantities=("LFQ intensity {}", "Reporter intensity corrected {}", "Reporter intensity {}",
                      "Intensity {}", "iBAQ {}", "Reporter intensity not corrected {}",
                      "Reporter intensity count {}", "MS/MS count {}"),
-         about="ibaqpeptides", flags=dict.fromkeys(_MAXQUANT_FLAGS, r"\+")),
-    Tool("FragPipe proteins", ("Protein ID", "Protein"), ("Protein Probability", "Entry Name"),
+         about="ibaqpeptides", flags=dict.fromkeys(_MAXQUANT_FLAGS, r"\+"),
+         overall=("Peptide counts (all)",)),
+    Tool("a FragPipe table", ("Modified Sequence", "Peptide Sequence", "Protein ID", "Protein"),
+         ("Protein Probability", "Entry Name"),
          quantities=("{} MaxLFQ Intensity", "{} MaxLFQ Razor Intensity", "{} Razor Intensity",
                      "{} Intensity", "{} MaxLFQ Total Intensity", "{} MaxLFQ Unique Intensity",
                      "{} Total Intensity", "{} Unique Intensity", "{} Spectral Count",
                      "{} Razor Spectral Count", "{} Total Spectral Count",
                      "{} Unique Spectral Count"),
-         about="(combined|summarized|total|unique|razor).*", flags={"Protein": _CONTAMINANT}),
+         about="(combined|summarized)?(total|unique|razor)?(spectralcount|intensity)",
+         flags={"Protein": _CONTAMINANT}, overall=("Razor Intensity", "Total Spectral Count")),
     Tool("a FragPipe TMT report", ("Index",), ("ReferenceIntensity",),
          about="numberpsm|maxpepprob|referenceintensity", zero_is_missing=False),
     Tool("a Spectronaut report of precursors", ("EG.PrecursorId",),
@@ -81,7 +88,8 @@ TOOLS = (
          ("First.Protein.Description", "N.Sequences"),
          about="n(proteotypic)?sequences|proteotypic|precursorcharge",
          flags={"Protein.Group": _CONTAMINANT}),
-    Tool("featureCounts output", ("Geneid",), ("Strand",), kind="counts", zero_is_missing=False),
+    Tool("featureCounts output", ("Geneid",), kind="counts", zero_is_missing=False,
+         opening=("geneid", "chr", "start", "end", "strand", "length")),
 )
 # fmt: on
 
@@ -136,14 +144,17 @@ def read(data: Opened) -> Study:
 
 def _tool(data: Opened) -> Tool | None:
     for tool in TOOLS:
-        signed = not tool.signs or data.find(tool.signs)
-        if data.find(tool.ids) and signed and (not tool.quantities or _quantities(data, tool)):
+        is_signed = not tool.signs or data.find(tool.signs)
+        opens = tuple(data.titles[: len(tool.opening)]) == tool.opening
+        if not (data.find(tool.ids) and is_signed and opens):
+            continue
+        if not tool.quantities or _quantities(data, tool):
             return tool
-    if data.find(["Peptide counts (all)"]):
-        raise InputError(
-            f"{data.name} has no intensities per sample. Run MaxQuant with an experiment name "
-            "for each raw file."
-        )
+        if data.find(tool.overall):
+            raise InputError(
+                f"{data.name} is of one sample, or has no intensities per sample. Run the search "
+                "with an experiment name for each raw file, and give its combined table."
+            )
     return None
 
 

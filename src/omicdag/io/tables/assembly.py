@@ -45,7 +45,9 @@ def assemble(
     if infinite := int(np.count_nonzero(np.isinf(stored))):
         stored[np.isinf(stored)] = np.nan
         said.append(f"Took {counted(infinite, 'infinite value')} as missing.")
-    if stored.size == len(samples) * len(features) and np.isnan(stored).all():
+    if stored.size == len(samples) * len(features) and all(
+        np.isnan(p).all() for p in (stored[:1], stored)
+    ):
         raise InputError(f"{name} has no values: every one is missing. Export it again.")
     if stored is values and _is_symmetric(values, tuple(samples) == tuple(features)):
         raise not_samples(name, "symmetric")

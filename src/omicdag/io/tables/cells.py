@@ -85,7 +85,7 @@ class CellParser:
         return len(self.words) - 1
 
     def _unusual(self, cell: str) -> tuple[float, int]:
-        if _COMMA_OR_THOUSANDS.fullmatch(cell):
+        if "," in cell and _COMMA_OR_THOUSANDS.fullmatch(cell):
             return float(cell.replace(",", ".").replace("−", "-")), COMMA_OR_THOUSANDS
         if "_" not in cell and ("," in cell or "−" in cell):
             try:

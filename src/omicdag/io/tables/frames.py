@@ -73,13 +73,6 @@ def column_values(name: str, column: "pd.Series[Any]", title: str, position: int
     return measure(Block(grid, range(len(column)), [0], False))
 
 
-def with_row_ids(frame: pd.DataFrame) -> pd.DataFrame:
-    """The frame with its index as the first column, unless that only counts the rows."""
-    if only_counts(frame.index) or frame.index.nlevels > 1 or frame.columns.nlevels > 1:
-        return frame
-    return frame.reset_index(names=as_text(frame.index.name) or " ", allow_duplicates=True)
-
-
 def without_blanket_categories(frame: pd.DataFrame) -> pd.DataFrame:
     """Measurements that were loaded with dtype="category" are numbers all the same."""
     amounts = {}

@@ -70,6 +70,12 @@ def parse_grid(table: Table) -> Grid:
     if not lines:
         raise InputError(f"{source.name} has a header but no rows of values. Export it again.")
     numbers, marks = numbers[: len(lines)], marks[: len(lines)]
+    # Where reading a whole number stops.
+    if (too_long := numbers[:, kept:] == 2.0**63).any():
+        raise InputError(
+            f"{source.name}, line {lines[too_long.any(axis=1).argmax()]}: a whole number has too "
+            "many digits. Write it with an exponent, as in 1e20."
+        )
     numbers[:, :kept], marks[:, :kept] = (a.reshape(-1, kept) for a in parser.parsed(starts))
     return Grid(
         source.name,
@@ -87,8 +93,7 @@ def parse_grid(table: Table) -> Grid:
 def _parse_rest(parser: CellParser, row: Row, numbers: Floats, marks: Array) -> None:
     if row.counts:
         counts = np.fromstring(row.counts.replace(row.delimiter, "\t"), np.int64, sep="\t")
-        # It skips empty cells, and stops at the largest integer.
-        if len(counts) == len(numbers) and counts[counts.argmax()] < 2**63 - 1:
+        if len(counts) == len(numbers):  # It skips empty cells.
             numbers[:] = counts
             return
     parser.parse(row.cells[ID_COLUMNS:], numbers, marks)

@@ -25,8 +25,8 @@ class Layout:
         self.grid = grid
         self.titles = [vocabulary.plain(title) for title in grid.header]
         self.is_number: Bools = (grid.marks <= cells.GROUPED) & ~np.isnan(grid.numbers)
-        self.number_counts = self.is_number.sum(axis=0)
-        self.word_counts = (grid.marks == cells.WORD).sum(axis=0)
+        self.number_counts = self.is_number.sum(axis=0, dtype=np.int32)
+        self.word_counts = (grid.marks == cells.WORD).sum(axis=0, dtype=np.int32)
         self.is_text: Bools = self.word_counts > self.number_counts
         used = self.word_counts + self.number_counts
         self.columns = [at for at, title in enumerate(grid.header) if title or used[at]]

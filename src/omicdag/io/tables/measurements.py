@@ -100,6 +100,8 @@ def _check_points(block: Block, values: Floats) -> None:
     if not grid.lines or not np.fmax.reduce(values, axis=None, initial=0) < 1000:
         return
     spelt = [at for at in block.columns[:ID_COLUMNS] if at < len(grid.verbatim)]
+    if not (grid.numbers[:, spelt] != np.floor(grid.numbers[:, spelt])).any():
+        return
     if cell := cells.doubtful_point(grid.cell(row, at) for at in spelt for row in block.rows):
         column = next(at for at in spelt if cell in grid.text(at))
         place = grid.place(grid.text(column).index(cell), column)

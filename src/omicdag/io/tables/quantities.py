@@ -19,12 +19,14 @@ _AMOUNTS = (
     r"tpm",
     r"cpm|fpkm|rpkm",
 )
-# What is said about an amount. SD is also a diet, so one such word alone proves nothing.
+# What is said about an amount.
 _REMARKS = (
     r"p|pval|pvalue|q|qvalue|detection|sd|se|stderr|stdev|cv|error|call|flag|nbeads|beads|narrays"
     r"|length|cov|coverage|peptides|psms|spectral|score|rt"
 )
 _VARIANTS = r"norm|normali[sz]ed|scaled|log2?|log10|raw"
+# These also name conditions: SD is a diet, RT a therapy, and norm normal tissue.
+_DOUBTFUL = {"p", "q", "sd", "se", "cv", "rt", "norm", "raw"}
 _PLAIN = "plain"  # The name of the quantity whose columns bear only their sample's name.
 
 
@@ -42,6 +44,7 @@ def one_quantity(
             continue
         words = {quantity: _words(quantity) for quantity in groups if quantity != _PLAIN}
         by_words = all(words.values()) and len(set(words.values())) == len(words)
+        by_words = by_words and any(found - _DOUBTFUL for found in words.values())
         if by_words or likeness.tells_apart([list(group) for group in groups.values()]):
             usual = _usual(list(groups)) if any(words.values()) else None
             if usual is None and request.layer is None:

@@ -15,10 +15,15 @@ from omicdag.io.tables.layout import Layout
 from omicdag.io.tables.likeness import Likeness
 from omicdag.io.tables.quantities import one_quantity
 
-# Statistics of a feature. Means and sums are like the samples in their values.
-_STATISTIC = re.compile(
-    r"(?<![a-z])([pq][ ._-]?val(ue)?|padj|fdr|log2?[ ._]?(fc|fold ?change)|fold[ ._]?change"
-    r"|length|mean|median|average|avg|total|sum)s?(?![a-z])",
+# Tests of a feature. There may be a series of them, one for each contrast.
+_TEST = re.compile(
+    r"(?<![a-z])([pq][ ._-]?val(ue)?|padj|fdr|log2?[ ._]?fc|(log2)?fold[ ._]?change)s?(?![a-z])",
+    re.IGNORECASE,
+)
+# Summaries, which are like the samples in their values. Total_WT and SUM159 are samples.
+_SUMMARY = re.compile(
+    r"(?<![a-z])(length|mean|median|average|avg)s?(?![a-z\d])"
+    r"|^(row)?[ ._]?(total|sum)s?[ ._]?(counts?|reads|intensity)?$",
     re.IGNORECASE,
 )
 _FEWEST_IN_SERIES = 3  # So many headers that differ only in their numbers are a series of samples.
@@ -65,11 +70,13 @@ def _annotations(layout: Layout, columns: list[int], request: ReadOptions) -> li
 
 
 def _without_strays(names: dict[int, str], listed: set[int], likeness: Likeness) -> dict[int, str]:
-    statistics = {at for at, name in names.items() if _STATISTIC.search(name)} - listed
-    if len(statistics) < len(names):
-        names = {at: name for at, name in names.items() if at not in statistics}
     form = {at: re.sub(r"\d+", "0", name) for at, name in names.items()}
     sizes, listed_forms = Counter(form.values()), {form[at] for at in listed if at in form}
+    tests = {at for at, name in names.items() if _TEST.search(name)}
+    summaries = {at for at, name in names.items() if _SUMMARY.search(name)}
+    # Most columns may be averages of replicates, and then they are the samples.
+    left_out = (tests | summaries if 2 * len(summaries) < len(names) else tests) - listed
+    names = {at: name for at, name in names.items() if at not in left_out}
     sure = [
         at
         for at, name in names.items()
