@@ -116,3 +116,8 @@ def test_any_small_table_is_learnt_or_cleanly_refused(seed):
     except InputError:
         return
     assert network.edges["support"].between(0.5, 1).all()
+
+
+def test_one_sample_is_refused_as_such(prepared, table):
+    with pytest.raises(InputError, match="The data hold only 1 sample"):
+        prepared(table[:1])

@@ -92,10 +92,7 @@ def test_discrete_features_are_adjusted_for_thirds_of_a_number(prepared, table):
     assert len(set(groups)) == 3
 
 
-def test_perturbed_features_are_found_by_name(prepared, table):
-    sheet = {"target": ["c", "control", None, "a", "e", "WT"] * 10}
-    result = prepared(table, sheet, perturbed="target")
-    assert result.data.perturbed[:6].tolist() == [2, -1, -1, 0, 4, -1]
+def test_a_perturbed_feature_stays_whatever_its_variance(prepared, table):
     table[["b", "d"]] *= 9
     chosen = prepared(table, {"target": ["sgA", None] * 30}, perturbed="target", most_variable=2)
     assert chosen.data.features.names == ("a", "b", "d")

@@ -139,3 +139,12 @@ def test_sparse_storage_changes_nothing(rng, name, options):
     )
     assert thin.data.features.names == dense.data.features.names
     np.testing.assert_allclose(thin.plain, dense.plain, atol=1e-6)
+
+
+def test_a_level_of_few_donors_is_private_however_many_cells_they_gave(prepared, table):
+    donor = np.arange(60) // 6
+    sheet = {"donor": [f"D{at}" for at in donor], "ward": np.where(donor < 2, "north", "south")}
+    assert "donor" not in prepared(table, sheet, nodes=("all",)).data.features.names
+    shared = saved(prepared(table, sheet, nodes=("donor", "ward")).transforms, private=False)
+    levels = dict(zip(shared.features, shared.level_names, strict=True))
+    assert (levels["donor"], levels["ward"]) == (("",) * 10, ("", "south"))

@@ -7,7 +7,7 @@ from operator import add
 
 import numpy as np
 
-from omicdag.arrays import Bools, Floats
+from omicdag.arrays import Bools, Floats, Ints
 from omicdag.core.decisions import SMALLEST_GROUP
 from omicdag.core.nodes import SHEET, Nodes
 from omicdag.core.regression import span, standardised
@@ -36,15 +36,20 @@ class Finished:
     measured: Bools
 
 
-def coded(block: Features, is_mixed: bool) -> Finished:
+def coded(block: Features, is_mixed: bool, donors: Ints) -> Finished:
     level_names = name_levels(block)
     ordered = ~block.among(block.unordered) & is_mixed
     values, levels = encoded(block, is_mixed)
     kinds = np.where(ordered, "ordered", "categorical")
     nodes = Nodes.of(block.names, table=block.table, kind=kinds, levels=levels)
-    is_text = [bool(block.texts.get(name)) for name in block.names]
-    counts = (np.bincount(row) for row in block.values.astype(np.int64))
-    rare = [(count < SMALLEST_GROUP) & text for count, text in zip(counts, is_text, strict=True)]
+    # A level's name may be shared if enough donors have it, or if it is a code such as 0 or 1.
+    rare, own = [], donors[block.measured]
+    for name, row, size in zip(block.names, block.values.astype(np.int64), levels, strict=True):
+        tells = bool(block.texts.get(name)) or block.table == SHEET
+        holders = (
+            np.bincount(np.unique(own * size + row) % size) if tells else np.full(size, np.inf)
+        )
+        rare.append(holders < SMALLEST_GROUP)
     moments = block.values.mean(axis=1), block.values.std(axis=1), _commonest(block.values)
     transform = Transform(block.names, block.scale, *moments, list(level_names), rare, 0.0)
     return Finished(nodes, values, block.values, np.zeros(len(nodes)), (transform,), block.measured)

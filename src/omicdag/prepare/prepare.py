@@ -23,9 +23,10 @@ from omicdag.prepare.loading import fit_scale, load, shortlist
 from omicdag.prepare.sheet.columns import Column, locate, typed
 from omicdag.prepare.sheet.covariates import Covariates
 from omicdag.prepare.sheet.follow_up import with_follow_up
+from omicdag.prepare.sheet.individuals import individuals
 from omicdag.prepare.sheet.nodes import node_columns
 from omicdag.prepare.sheet.outcomes import read_outcome
-from omicdag.prepare.sheet.perturbations import perturbed_features, perturbed_in, screen_hint
+from omicdag.prepare.sheet.perturbations import perturbed_in, screen_hint
 from omicdag.prepare.sheet.samples import averaged_sheet, name_identical, usable_samples
 from omicdag.prepare.steps import state_steps
 from omicdag.prepare.transform import Transforms
@@ -96,6 +97,9 @@ def prepare(
     blocks = _each(blocks, lambda block: _scale(block, rows, block.table in automatic, design))
     if design.average:
         sheet, group = _averaged(blocks, sheet, design, decisions)
+    if len(sheet) == 1:
+        only = "The data hold only 1 sample" if len(study.samples) == 1 else "Only 1 sample is left"
+        raise InputError(f"{only}, but a network is learned from the differences between samples.")
     declared = Covariates(tuple(typed(sheet[name], design) for name in design.adjust), len(sheet))
     declared.describe(decisions)
     if outcome := read_outcome(sheet, design, decisions):
@@ -132,7 +136,7 @@ def prepare(
 
     def finish(block: Features) -> Finished:
         if block.kind == "discrete":
-            return coded(block, is_mixed=kind == "mixed")
+            return coded(block, kind == "mixed", individuals(sheet))
         values = block.values
         if block.table in automatic and not design.perturbed:  # Screens pool their noise.
             # In a time course, the extreme samples carry the signal.
@@ -146,10 +150,13 @@ def prepare(
         whole.values,
         strata(covariates, decisions) if kind == "discrete" else covariates.matrix(bool(automatic)),
         np.empty((len(sheet), 0)),
-        _perturbed(whole, study, sheet, design, decisions),
+        np.full(len(sheet), -1),
         outcome,
         measured={block.table: block.measured for block in blocks if not block.measured.all()},
     )
+    may_be_screen = not design.perturbed and not whole.nodes.is_discrete.any()
+    if may_be_screen and (hint := screen_hint(whole.plain, whole.nodes.names, sheet)):
+        decisions.note(hint)
     state_steps(data, design, decisions)
     transforms = Transforms.by_table([block.table for block in blocks], whole.transforms)
     level_names = transforms.level_names if data.features.is_discrete.any() else ()
@@ -217,19 +224,3 @@ def _with_depths(declared: Covariates, blocks: list[Features]) -> Covariates:
 
 def _basis(covariates: Covariates, block: Features) -> Floats:
     return span(covariates.take(block.measured).matrix())
-
-
-def _perturbed(
-    whole: Finished, study: Study, sheet: pd.DataFrame, design: Design, decisions: Decisions
-) -> Ints:
-    names = whole.nodes.names
-    if not design.perturbed:
-        if not whole.nodes.is_discrete.any() and (hint := screen_hint(whole.plain, names, sheet)):
-            decisions.note(hint)
-        return np.full(len(sheet), -1)
-    perturbed = perturbed_features(sheet[design.perturbed], names, study.features)
-    decisions.note(
-        f"{counted(len(set(perturbed) - {-1}), 'feature')} perturbed in "
-        f"{counted(int((perturbed >= 0).sum()), 'sample')}, according to {design.perturbed}"
-    )
-    return perturbed

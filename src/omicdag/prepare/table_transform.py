@@ -30,7 +30,7 @@ class Transform:
         spread: Its standard deviation.
         fill: What is put in its gaps.
         level_names: Its levels if it is discrete.
-        rare: Which of those are words that too few samples have for them to be shared.
+        rare: Which of those too few donors have for them to be shared.
         distance: How many SDs a sample's values lie from the centres, on average.
     """
 

@@ -8,11 +8,12 @@ import pandas as pd
 from omicdag.arrays import Floats
 from omicdag.core.decisions import Decisions
 from omicdag.core.design import ALL, AUTO, NONE, Design
-from omicdag.core.nodes import NodeKind
+from omicdag.core.nodes import SHEET, NodeKind
 from omicdag.core.study import Study
 from omicdag.errors import InputError, examples
 from omicdag.io.tables.cells import numbers
 from omicdag.prepare.sheet.columns import absent, categories, names_groups, typed
+from omicdag.prepare.sheet.individuals import names_individuals
 from omicdag.prepare.values.kinds import MOST_CODES
 
 _SAMPLES_PER_CATEGORY = 5  # With fewer on average, a column holds ids or remarks.
@@ -36,14 +37,17 @@ def node_columns(
     if design.nodes == (ALL,):
         if study.sheet.columns.empty:
             raise InputError("--nodes all needs a sample sheet. Use --samples.")
-        return tuple(free)
+        decisions.about(SHEET).drop(filter(names_individuals, free), "it names individuals")
+        return tuple(name for name in free if not names_individuals(name))
     if design.nodes != (AUTO,):
         named = () if design.nodes == (NONE,) else design.nodes
         return tuple(name for name in named if name in study.sheet.columns)
     moved = [
         name
         for name in free
-        if name in study.moved and 1 < sheet[name].nunique() <= _most_categories(sheet[name])
+        if name in study.moved
+        and not names_individuals(name)
+        and 1 < sheet[name].nunique() <= _most_categories(sheet[name])
     ]
     if len(moved) < max(_FEWEST_TEXTS, _TEXT_SHARE * (len(study.features) + len(study.moved))):
         return ()

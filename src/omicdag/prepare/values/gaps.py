@@ -20,7 +20,7 @@ from omicdag.prepare.values.scales import come_by_plex
 from omicdag.runtime.threads import blocks, map_blocks
 
 _SEARCHES, _DRAWS_PER_SEARCH = 3, 4  # A later search finds what shows only given the first finds.
-_CANDIDATES, _ESTIMATES = 8, 6
+_CANDIDATES, _ESTIMATES = 8, 5
 _WILD = 4  # SDs. Beyond them, values that coincide would pass for a relation.
 _BROAD = 30  # A pattern of fewer features is theirs to predict, and no factor.
 _SURE = 3  # Standard errors by which lowness must exceed zero.
@@ -71,6 +71,19 @@ class _Gaps:
     def limits(self) -> Floats:
         return np.asarray(ndtri(self.share))
 
+    def known(self, z: Floats, lowness: float) -> Floats:
+        """From scores among the observed values to scores among all, with gaps at their mean."""
+        low, mean, spread = (moment[:, None] for moment in _moments(self.share, lowness))
+        return np.where(self.missing, low, mean + spread * z)
+
+    def draw(
+        self, rows: Floats, predictors: Ints, lowness: float, rng: np.random.Generator
+    ) -> None:
+        count = np.count_nonzero(self.missing)
+        for _ in range(_DRAWS_PER_SEARCH):
+            chances = rng.random(count), rng.normal(size=count)
+            redraw(rows, self.targets, self.missing, predictors, self.limits, lowness, *chances)
+
 
 def fill_with_draws(
     values: Floats, missing: Bools, basis: Floats, rng: np.random.Generator
@@ -84,17 +97,14 @@ def fill_with_draws(
     lowness = 0.0
     if not come_by_plex(missing):
         levels = values[targets].mean(axis=1) / np.median(spreads)
-        lowness = _lowness(rows, gaps, predictors, levels)
+        lowness = _lowness(rows, gaps, predictors, levels, rng)
 
-    low, mean, spread = (moment[:, None] for moment in _moments(gaps.share, lowness))
-    known = z[targets] = np.where(gaps.missing, low, mean + spread * z[targets])
-    count = np.count_nonzero(missing)
+    known = z[targets] = gaps.known(z[targets], lowness)
     for _ in range(_SEARCHES):
         predictors, rows = _search(z, gaps, known, predictors, lowness)
-        for _ in range(_DRAWS_PER_SEARCH):
-            chances = rng.random(count), rng.normal(size=count)
-            redraw(rows, targets, gaps.missing, predictors, gaps.limits, lowness, *chances)
+        gaps.draw(rows, predictors, lowness, rng)
         z = rows[: len(z)]
+    _, mean, spread = (moment[:, None] for moment in _moments(gaps.share, lowness))
     values[targets] += gaps.missing * (z[targets] - mean) / spread * spreads[targets, None]
     return lowness
 
@@ -155,18 +165,18 @@ def _broad_factors(z: Floats) -> Floats:
     return np.asarray(loadings[:, chosen[: min(MOST, z.shape[1] // 10)]].T @ some)
 
 
-def _lowness(rows: Floats, gaps: _Gaps, predictors: Ints, levels: Floats) -> float:
+def _lowness(
+    rows: Floats, gaps: _Gaps, predictors: Ints, levels: Floats, rng: np.random.Generator
+) -> float:
     """From how far below the others the missing values are predicted to be.
 
     The predictors' own gaps are at first taken to be ordinary, so that features which merely go
-    missing together prove nothing, and then to be as low as the last estimate says.
+    missing together prove nothing, and then drawn as the last estimate says.
     """
     share, (lowest, above, _) = gaps.share, _moments(gaps.share, 1.0)
     narrowing = np.average(above * (above - gaps.limits), weights=share)
     z, rows, seen, lowness = rows[gaps.targets], rows.copy(), 1.0 - gaps.missing, 0.0
     for _ in range(_ESTIMATES):
-        low, mean, spread = (moment[:, None] for moment in _moments(share, lowness))
-        rows[gaps.targets] = np.where(gaps.missing, low, mean + spread * z)
         predicted = select(rows, z, seen, predictors, 0, gaps.lost, 0.0)[1]
         if_hard = -(lowest * share) @ ((predicted * z).sum(axis=1) / (1 - share))
         predicted -= predicted.mean(axis=1, keepdims=True)
@@ -177,6 +187,10 @@ def _lowness(rows: Floats, gaps: _Gaps, predictors: Ints, levels: Floats) -> flo
         if shortfall <= _SURE * error:
             return 0.0
         lowness = min(shortfall / np.sqrt(if_hard**2 + shortfall**2 * narrowing), 1.0)
+        if lowness == 1:
+            break
+        rows[gaps.targets] = gaps.known(z, lowness)
+        gaps.draw(rows, predictors, lowness, rng)
     return float(lowness)
 
 
