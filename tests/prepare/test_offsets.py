@@ -53,6 +53,12 @@ def test_a_hub_is_no_offset(prepared, rng, size):
     assert not prepared(frame(values)).offsets.size
 
 
+@pytest.mark.parametrize(("size", "noise"), [(5, 1), (20, 0.1)])
+def test_what_centred_markers_share_is_no_offset(prepared, rng, size, noise):
+    values = rng.normal(size=(200, 1)) + rng.normal(0, noise, (200, size))
+    assert not prepared(frame(values)).offsets.size
+
+
 def test_the_offset_is_kept_in_the_plain_values(prepared, rng):
     loading = rng.normal(size=(200, 1))
     values = rng.normal(size=(200, 30)) + loading

@@ -92,7 +92,9 @@ def for_search(
     values, basis, decisions = block.values, span(covariates.matrix()), block.decisions
     may_have_offsets = block.table != SHEET and (block.has_offsets or not block.scale.depth)
     if may_have_offsets:
-        block.offsets = sample_offsets(values, basis, block.has_offsets, rng)
+        block.offsets = sample_offsets(
+            values, basis, block.has_offsets, bool(block.scale.shifts), rng
+        )
     if block.offsets is not None:
         values = values - block.offsets
         decisions.transformed(block.names, "offset removed")

@@ -17,6 +17,7 @@ from omicdag.prepare.values.completion import completed, pulls_and_misfit, reord
 from omicdag.prepare.values.depth import SMALL_PANEL
 
 FEWEST_FEATURES = 4  # Among three, an offset and a chain of edges look the same.
+_FEWEST_CENTRED, _NEAR_COPIES = 8, 0.85
 _WITNESSES = 20  # Of a larger table, enough to tell an offset from a hub.
 _MOST_UNEVEN = 0.5  # The SD of the features' slopes on their mean, which an offset leaves at 1.
 _EFFORT, _MOST_STARTS = 16_000, 40  # A start costs the square of the number of features.
@@ -36,23 +37,21 @@ class _Offset:
 
 
 def sample_offsets(
-    values: Floats, basis: Floats, certain: bool, rng: np.random.Generator
+    values: Floats, basis: Floats, certain: bool, are_amounts: bool, rng: np.random.Generator
 ) -> Floats | None:
-    """What to subtract from each sample, or None if the values show no offsets."""
+    """What to subtract from each sample, or None if the values show no offsets.
+
+    `certain` says that there are some, and `are_amounts` that the values are known to be logs.
+    """
     dof = values.shape[1] - basis.shape[1]
     if len(values) < FEWEST_FEATURES or dof < 2 * FEWEST_FEATURES:
         return None
     mean = project_out(values.mean(axis=0)[None, :], basis)[0]
     slopes = values @ mean / max(mean @ mean, 1e-300)
-    if not certain and (slopes.std() > _MOST_UNEVEN or not slopes.any()):
+    if not certain and not _may_be_offset(values, basis, mean, slopes, are_amounts):
         return None
     residuals = project_out(values, basis)
-    squares = sum_of_squares(residuals)
-    if not certain and mean @ mean < 1.5 * squares.sum() / len(values) ** 2:
-        return None  # The mean varies as that of unrelated features does.
-    scatter = (squares + (1 - 2 * slopes) * (mean @ mean)) / dof
-    if not certain and _has_hub(1 - slopes**2 * (mean @ mean) / squares):
-        return None
+    scatter = (sum_of_squares(residuals) + (1 - 2 * slopes) * (mean @ mean)) / dof
     is_small = len(values) <= SMALL_PANEL
     if is_small or not certain:
         # A hub moves its targets alike too. It would be among those that follow the mean best.
@@ -70,6 +69,22 @@ def sample_offsets(
     apart = span(basis, residuals.T) if is_small and dof > len(values) + 1 else basis
     noise = project_out(rng.normal(size=(1, len(mean))), apart)
     return np.asarray(weights @ residuals - (noise * inverse_spread(noise, dof * variance))[0])
+
+
+def _may_be_offset(
+    values: Floats, basis: Floats, mean: Floats, slopes: Floats, are_amounts: bool
+) -> bool:
+    """Whether the samples' mean moves all features alike, and more than chance would have it."""
+    if slopes.std() > _MOST_UNEVEN or not slopes.any():
+        return False
+    squares = np.maximum(sum_of_squares(values) - sum_of_squares(values @ basis), 1e-300)
+    shared = slopes**2 * (mean @ mean) / squares
+    if mean @ mean < 1.5 * squares.sum() / len(values) ** 2 or _has_hub(1 - shared):
+        return False
+    # Centred values have most likely been normalised. What a few of them share, or what makes
+    # near-copies of them all, is then a common cause.
+    is_centred = not are_amounts and np.mean(values.min(axis=1) < 0) > 0.5
+    return not is_centred or (len(values) >= _FEWEST_CENTRED and np.median(shared) < _NEAR_COPIES)
 
 
 def _has_hub(variances: Floats) -> bool:
