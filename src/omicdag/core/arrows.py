@@ -51,7 +51,7 @@ def arrow_reasons(parents: Ints, rules: Rules, perturbed: Bools | None = None) -
         )
     reasons = np.zeros(parents.shape, np.int64)
     for reason, seeded in seeds.items():
-        compelled = propagated(parents, seeded | (reasons > 0))
+        compelled = propagated(parents, seeded | (reasons > 0), present)
         reasons[compelled & (reasons == 0)] = reason
     return reasons
 
@@ -83,15 +83,15 @@ def _colliders(parents: Ints) -> Bools:
 
 
 @kernel
-def propagated(parents: Ints, compelled: Bools) -> Bools:
-    """Add to `compelled` the arcs that could not turn without a new collider or a cycle."""
+def propagated(parents: Ints, compelled: Bools, among: Bools) -> Bools:
+    """Add the arcs `among` these that could not turn without a new collider or a cycle."""
     changed = True
     while changed:
         changed = False
         for v in range(len(parents)):
             for i in range(parents.shape[1]):
                 u = parents[v, i]
-                if u != NONE and not compelled[v, i] and _meek(parents, compelled, u, v):
+                if among[v, i] and not compelled[v, i] and _meek(parents, compelled, u, v):
                     compelled[v, i] = changed = True
     return compelled
 

@@ -65,7 +65,9 @@ def best_first(pairs: pd.DataFrame) -> pd.DataFrame:
 
 def discounted(pairs: pd.DataFrame, chance: Floats, doubt: str | Array) -> pd.DataFrame:
     """The pairs with their support times `chance`. Those that lose their majority get `doubt`."""
-    lowered = {name: pairs[name] * chance for name in ("support", "direction_support")}
+    lowered = {
+        name: pairs[name] * chance for name in ("support", "direction_support", "reverse_support")
+    }
     is_lost = (pairs["support"] >= MAJORITY) & (lowered["support"] < MAJORITY)
     return best_first(pairs.assign(**lowered, doubt=np.where(is_lost, doubt, pairs["doubt"])))
 

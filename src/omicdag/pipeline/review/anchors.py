@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from omicdag.arrays import Floats, Ints
+from omicdag.arrays import Bools, Floats, Ints
 from omicdag.core.dataset import Dataset
 from omicdag.core.nodes import FREE
 from omicdag.core.parents import NONE
@@ -17,29 +17,32 @@ from omicdag.families.gaussian.columns import Columns
 from omicdag.pipeline.review.graph import Graph
 
 # In standard errors. Chance moves a node this far in the predicted direction once in 160 times,
-# and the gap between the two leaves undecided an edge whose anchors both seem to act.
-MOVED, LEFT_ALONE = 2.5, 1.5
+# and leaves it alone 19 times in 20. Without the gap, anchors that both act would direct an edge.
+MOVED, LEFT_ALONE, GAP = 2.5, 2.0, 1.0
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """What the anchors say of an arc.
+    """What the anchors say of an arc, whose place among the pairs is `row`.
 
     Attributes:
-        way: 1 if they confirm it, -1 if they reverse it, and else 0.
+        arrow: Its ends in the order that they show, if they show one.
         anchor: The strongest anchor of the end that they put first.
         shortfall: By how many standard errors the source's anchors fail to move the target as
             the arc predicts; NaN if it has none.
     """
 
-    arc: int
-    way: int
+    row: int
+    arrow: tuple[int, ...]
     anchor: int
     shortfall: float
 
 
-def verdicts(graph: Graph, data: Dataset) -> Iterator[Verdict]:
-    """One for each arc within a tier that has an anchor at either end."""
+def verdicts(graph: Graph, data: Dataset, is_sound: Bools) -> Iterator[Verdict]:
+    """One for each arc within a tier that has an anchor at either end.
+
+    `is_sound` marks the features that show neither noise nor hidden factors.
+    """
     tier, is_narrow = data.features.tier, data.features.widths == 1
     is_anchor = (graph.parents != NONE) & (tier[graph.parents] != FREE)
     anchors = np.where(is_anchor & (tier[graph.parents] < tier[:, None]), graph.parents, NONE)
@@ -55,11 +58,13 @@ def verdicts(graph: Graph, data: Dataset) -> Iterator[Verdict]:
             for table in set(part.features.table[owners]) & set(part.measured):
                 shared &= part.measured[table]
             values = columns.values[members][:, shared]
-            yield _verdict(arc, values @ values.T, owners[2:], part.dof * shared.mean())
+            row, dof = int(graph.rows[arc]), part.dof * part.worth * shared.mean()
+            yield _verdict(row, values @ values.T, owners, dof, is_sound[ends[arc]].all())
 
 
-def _verdict(arc: int, gram: Floats, owners: Ints, dof: float) -> Verdict:
-    """`gram` is that of the two ends, and then of the columns of their anchors."""
+def _verdict(row: int, gram: Floats, owners: Ints, dof: float, is_sound: bool) -> Verdict:
+    """`gram` is that of the two ends and then their anchors' columns, which have `owners`."""
+    ends, owners = owners[:2].tolist(), owners[2:]
     lengths = np.sqrt(np.maximum(gram.diagonal(), 1e-300))
     r = gram / np.outer(lengths, lengths)
     # The search may have given an anchor to both ends. It belongs to the one that it moves more.
@@ -81,10 +86,14 @@ def _verdict(arc: int, gram: Floats, owners: Ints, dof: float) -> Verdict:
 
     sign, way = np.sign(r[0, 1]), 0
     for first, last in ((0, 1), (1, 0)):
-        # If the last has no anchor to vouch for it, the first must carry all of its own anchors'.
-        against = z(first, 2 + last, 2 + first) if is_anchored[last] else z(last, 2 + first, first)
-        if sign * z(last, 2 + first, 2 + last) > MOVED and abs(against) < LEFT_ALONE:
+        moved, against = sign * z(last, 2 + first, 2 + last), z(first, 2 + last, 2 + first)
+        if not is_anchored[last]:
+            # Then the first must carry all of its anchors' effect, and the last must not. Of two
+            # noisy measures of one thing the better passes for the cause, so noise rules this out.
+            moved = min(moved, z(first, 2 + first, last)) * is_sound
+            against = z(last, 2 + first, first)
+        if moved > MOVED and abs(against) < min(LEFT_ALONE, moved - GAP):
             way = last - first
     strongest = owners[(moves * is_own)[int(way < 0)].argmax()]
     shortfall = -sign * z(1, 2, 0, 3) if is_anchored[0] else np.nan
-    return Verdict(arc, way, int(strongest), shortfall)
+    return Verdict(row, tuple(ends[::way]) if way else (), int(strongest), shortfall)

@@ -1,26 +1,25 @@
 """Which arrows are drawn, and on what grounds."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
 
-from omicdag.arrays import Array, Bools, Ints
+from omicdag.arrays import Array, Bools, Floats, Ints
 from omicdag.core.arrows import Reason, propagated
 from omicdag.core.dataset import Dataset
 from omicdag.core.nodes import Nodes
 from omicdag.core.parents import NONE
-from omicdag.pipeline.review.anchors import Verdict, verdicts
-from omicdag.pipeline.review.colliders import REFUTED, Colliders, fits
+from omicdag.pipeline.review.anchors import LEFT_ALONE, Verdict, verdicts
+from omicdag.pipeline.review.colliders import REFUTED, Colliders, Standing, fits
 from omicdag.pipeline.review.graph import Graph
+from omicdag.wording import in_words
 
-ASSUMED = [Reason.OUTCOME, Reason.ROOT]
+# An arc can be sure of a collider while its possible partners share their support.
+PARTNER = 0.2
 ALIKE = "The data fit either direction of the edges without an arrow."
 MISFIT = (
     "Colliders gave no arrows{where}, since the check did not show that the model fits: in such "
     "data they point the wrong way about as often as not. Perturbations, a time course, "
-    "--regulators, or variants or copy numbers in an earlier tier would direct edges."
+    "known regulators, or tiers with variants or copy numbers first would direct edges."
 )
 
 
@@ -31,121 +30,106 @@ def with_named_colliders(pairs: pd.DataFrame, features: Nodes) -> pd.DataFrame:
     is_drawn = pairs["directed"].to_numpy()[graph.rows]
     colliders = Colliders.of(graph, is_drawn)
     remarks = pairs["remark"].to_numpy(object, copy=True)
-    remarks[graph.rows[is_due]] = _origins(graph, colliders, is_drawn, features)[is_due]
+    remarks[graph.rows[is_due]] = _origins(colliders, is_drawn, features)[is_due]
     return pairs.assign(remark=remarks)
 
 
 def with_trusted_arrows(
-    pairs: pd.DataFrame, data: Dataset, is_suspect: Bools
+    pairs: pd.DataFrame, data: Dataset, standing: Ints
 ) -> tuple[pd.DataFrame, str]:
     """The pairs with only the arrows that are earned, and why the others have none.
 
-    `is_suspect` marks the features in whose table the model is already known not to hold.
+    `standing` is the `Standing` of each feature's table.
     """
-    graph, features = Graph.believed(pairs, data.size), data.features
-    found = list(verdicts(graph, data))
     compelled = pairs["directed"].to_numpy()
-    colliders = Colliders.of(graph, compelled[graph.rows]).tested(graph, data)
-    check = _Check.of(graph, features, colliders, found, is_suspect)
+    found = list(verdicts(Graph.believed(pairs, data.size), data, standing == Standing.SOUND))
+    shortfall = np.full(len(pairs), np.nan)
+    shortfall[[verdict.row for verdict in found]] = [verdict.shortfall for verdict in found]
+    graph = Graph.believed(pairs, data.size, PARTNER)
+    colliders = Colliders.of(graph, compelled[graph.rows])
+    leans = colliders.leans(data)
+    fitting = _fitting(colliders, leans, shortfall[graph.rows], data.features, standing)
 
-    given = pairs["forced"].to_numpy() | pairs["reason"].isin(ASSUMED).to_numpy()
-    reason = np.where(given, pairs["reason"], Reason.NONE)
-    is_perturbed = np.append(data.is_perturbed, False)[pairs[["source", "target"]].to_numpy()]
-    reason[compelled & ~given & is_perturbed.any(axis=1)] = Reason.PERTURBATION
-
-    source, target = (pairs[end].to_numpy(np.int64, copy=True) for end in ("source", "target"))
-    remarks, is_open = pairs["remark"].to_numpy(object, copy=True), compelled[graph.rows]
-    agrees = np.ones(len(graph.rows), bool)
-    for verdict in found:
-        if verdict.way and not reason[row := graph.rows[verdict.arc]]:
-            ends = graph.source[verdict.arc], graph.target[verdict.arc]
-            source[row], target[row] = ends[:: verdict.way]
-            reason[row], agrees[verdict.arc] = Reason.ANCHOR, verdict.way > 0
-            remarks[row] = f"anchored by {features[verdict.anchor]}"
-
+    pairs = _with_anchors(_from_design(pairs, data), found, data.features)
+    reason, remarks = (pairs[name].to_numpy(copy=True) for name in ("reason", "remark"))
+    is_given = reason[graph.rows] != Reason.NONE
+    is_turned = is_given & (pairs["source"].to_numpy()[graph.rows] != graph.source)
     # What follows from other arrows does so by the model, and so needs the check too.
-    is_open &= check.passes & agrees
-    colliders = colliders.only((colliders.p_values > REFUTED) & agrees[colliders.arcs].all(axis=1))
-    colliders = colliders.only(is_open[colliders.arcs].any(axis=1))
-    own = np.where(agrees, reason[graph.rows], Reason.NONE)
-    own = _spread(graph, own, np.isin(np.arange(len(own)), colliders.arcs), is_open)
-    is_new = (own != Reason.NONE) & (reason[graph.rows] == Reason.NONE)
-    reason[graph.rows[is_new]] = own[is_new]
-    is_due = own == Reason.COLLIDER
-    remarks[graph.rows[is_due]] = _origins(graph, colliders, own > 0, features)[is_due]
+    is_credible = fitting[graph.source] & fitting[graph.target] & ~is_turned
+    is_credible &= ~(shortfall[graph.rows] > LEFT_ALONE)
+    is_open = is_credible & compelled[graph.rows]
+    colliders = colliders.only((np.abs(leans) < REFUTED) & is_credible[colliders.arcs].all(axis=1))
+    reasons = _spread(colliders, np.where(is_turned, Reason.NONE, reason[graph.rows]), is_open)
+    reason[graph.rows[~is_given]] = reasons[~is_given]
+    is_due = reasons == Reason.COLLIDER
+    remarks[graph.rows[is_due]] = _origins(colliders, reasons > 0, data.features)[is_due]
 
-    turned = source != pairs["source"].to_numpy()
-    decided = pairs.assign(
-        source=source,
-        target=target,
-        directed=reason != Reason.NONE,
-        reason=reason,
-        remark=remarks,
-        direction_support=np.where(turned, pairs["reverse_support"], pairs["direction_support"]),
-        leaning=np.where(compelled, 1.0, pairs["leaning"]),  # The DAG still follows the search.
+    leaning = np.where(compelled, 1.0, pairs["leaning"])  # The DAG still follows the search.
+    pairs = pairs.assign(directed=reason > 0, reason=reason, remark=remarks, leaning=leaning)
+    return pairs, _why_undirected(data.features, fitting)
+
+
+def _from_design(pairs: pd.DataFrame, data: Dataset) -> pd.DataFrame:
+    """The pairs with only those reasons that need no model: assumptions and perturbations."""
+    is_perturbed = np.append(data.is_perturbed, False)[pairs[["source", "target"]].to_numpy()]
+    is_assumed = pairs["forced"] | pairs["reason"].isin([Reason.OUTCOME, Reason.ROOT])
+    grounds = [is_assumed, pairs["directed"] & is_perturbed.any(axis=1)]
+    return pairs.assign(reason=np.select(grounds, [pairs["reason"], Reason.PERTURBATION]))
+
+
+def _with_anchors(pairs: pd.DataFrame, found: list[Verdict], features: Nodes) -> pd.DataFrame:
+    names = "source", "target", "reason", "remark"
+    source, target, reason, remarks = (pairs[name].to_numpy(copy=True) for name in names)
+    for verdict in found:
+        if verdict.arrow and not reason[row := verdict.row]:
+            source[row], target[row] = verdict.arrow
+            reason[row], remarks[row] = Reason.ANCHOR, f"anchored by {features[verdict.anchor]}"
+    share = pairs["direction_support"].where(source == pairs["source"], pairs["reverse_support"])
+    return pairs.assign(
+        source=source, target=target, reason=reason, remark=remarks, direction_support=share
     )
-    withheld = compelled[graph.rows] & (reason[graph.rows] == Reason.NONE) & ~check.passes
-    return decided, check.why(withheld)
 
 
-@dataclass(frozen=True, eq=False)
-class _Check:
-    """For each arc, its pair of tables, and whether the model fits the arcs between those."""
-
-    tables: Array
-    passes: Bools
-
-    @classmethod
-    def of(
-        cls,
-        graph: Graph,
-        features: Nodes,
-        colliders: Colliders,
-        found: list[Verdict],
-        suspect: Bools,
-    ) -> "_Check":
-        ends = np.column_stack([graph.source, graph.target])
-        names, numbers = np.unique(features.table, return_inverse=True)
-        tables = np.sort(numbers[ends], axis=1)
-        group, passes = tables @ [len(names), 1], np.ones(len(ends), bool)
-        shortfall = np.full(len(ends), np.nan)
-        shortfall[[verdict.arc for verdict in found]] = [verdict.shortfall for verdict in found]
-        for members in group == np.unique(group)[:, None]:
-            parents = colliders.p_values[members[colliders.arcs].any(axis=1)]
-            # A hidden common cause makes a flawless collider, but an anchor cannot cross it.
-            anchors = ndtr(-shortfall[members & ~np.isnan(shortfall)])
-            passes[members] = fits(parents, suspect[ends[members]].all()) and fits(anchors, False)
-        return cls(names[tables], passes)
-
-    def why(self, withheld: Bools) -> str:
-        if not withheld.any():
-            return ALIKE
-        places = sorted(
-            f"within {one}" if one == other else f"between {one} and {other}"
-            for one, other in set(map(tuple, self.tables[withheld].tolist()))
-            if one and other
-        )
-        return MISFIT.format(where=f" {' or '.join(places)}" if places else "")
+def _fitting(
+    colliders: Colliders, leans: Floats, shortfall: Floats, features: Nodes, standing: Ints
+) -> Bools:
+    """Which features are in a table that the model fits, as judged by the arcs within it."""
+    graph, fitting = colliders.graph, np.zeros(len(features), bool)
+    for name, nodes in features.tables.items():
+        within = (features.table[[graph.source, graph.target]] == name).all(axis=0)
+        parents = leans[within[colliders.arcs].all(axis=1)]
+        # A hidden common cause makes a flawless collider, but an anchor cannot cross it.
+        anchors = shortfall[within & ~np.isnan(shortfall)]
+        fitting[nodes] = fits(parents, standing[nodes].max()) and fits(anchors)
+    return fitting
 
 
-def _spread(graph: Graph, reasons: Ints, in_collider: Bools, is_open: Bools) -> Ints:
+def _why_undirected(features: Nodes, fitting: Bools) -> str:
+    tables = [name for name in sorted(set(features.table[~fitting].tolist())) if name]
+    where = f" in {in_words(tables)}" if tables else ""
+    return ALIKE if fitting.all() else MISFIT.format(where=where)
+
+
+def _spread(colliders: Colliders, reasons: Ints, is_open: Bools) -> Ints:
     """Each arc's reason, once colliders have theirs and each arrow has compelled what it can."""
+    graph, in_collider = colliders.graph, np.isin(np.arange(len(reasons)), colliders.arcs)
     reasons = np.where((reasons == Reason.NONE) & in_collider & is_open, Reason.COLLIDER, reasons)
     present = graph.arcs_into != NONE
     arcs, seeds = graph.arcs_into[present], reasons.copy()
     order = Reason.COLLIDER, Reason.PERTURBATION, Reason.ANCHOR, Reason.TIME, Reason.CONSTRAINT
-    known = np.zeros(present.shape, bool)
+    known, may_follow = np.zeros((2, *present.shape), bool)
+    may_follow[present] = is_open[arcs]
     for reason in filter(lambda reason: (seeds == reason).any(), order):
         known[present] |= seeds[arcs] == reason
-        known = propagated(graph.parents, known)
-        follows = arcs[known[present] & is_open[arcs] & (reasons[arcs] == Reason.NONE)]
+        known = propagated(graph.parents, known, may_follow)
+        follows = arcs[known[present] & (reasons[arcs] == Reason.NONE)]
         reasons[follows] = reason
     return reasons
 
 
-def _origins(graph: Graph, colliders: Colliders, is_drawn: Bools, features: Nodes) -> Array:
+def _origins(colliders: Colliders, is_drawn: Bools, features: Nodes) -> Array:
     """For each arc, the words for the collider that it is part of, or else follows from."""
-    arcs = len(graph.rows)
+    graph, arcs = colliders.graph, len(is_drawn)
     own, of_node = np.full(arcs, NONE), np.full(graph.size, NONE)
     # Pairs come best first, so each arc is named with its best supported partner.
     listed, first = np.unique(colliders.arcs, return_index=True)

@@ -24,10 +24,10 @@ class Graph:
     rows: Ints
 
     @classmethod
-    def believed(cls, pairs: pd.DataFrame, size: int) -> Self:
-        """The representative DAG of the pairs that are likelier than not."""
+    def believed(cls, pairs: pd.DataFrame, size: int, least: float = MAJORITY) -> Self:
+        """The representative DAG of the pairs with this support: by default, a majority."""
         among = (pairs["source"] < size) & (pairs["target"] < size)
-        rows = np.flatnonzero(among & (pairs["support"] >= MAJORITY))
+        rows = np.flatnonzero(among & (pairs["support"] >= least) & (pairs["doubt"] == ""))
         arcs = with_dag(pairs.iloc[rows], size)
         source, target = arcs[["source", "target"]].to_numpy(np.int64).T
         return cls(size, source, target, rows).only(arcs["in_dag"].to_numpy())

@@ -5,18 +5,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Floats
+from omicdag.arrays import Floats, Ints
 from omicdag.core.dataset import Dataset
 from omicdag.core.regression import standardised
 from omicdag.pipeline.near_copies import pooled
 from omicdag.pipeline.plan import Plan
 from omicdag.pipeline.review.arrows import ALIKE, with_named_colliders, with_trusted_arrows
 from omicdag.pipeline.review.coincidences import without_coincidences
+from omicdag.pipeline.review.colliders import Standing
 from omicdag.pipeline.review.graph import Graph
 from omicdag.pipeline.review.mediation import Mediation
 from omicdag.pipeline.review.noise import estimated_noise, without_noise
 from omicdag.pipeline.review.recodings import with_finest_codings
 from omicdag.prepare.prepare import Prepared
+
+TOO_NOISY = 0.4  # With half their variance noise, simulated counts get a fifth of arrows wrong.
 
 
 def reviewed(pairs: pd.DataFrame, plan: Plan, data: Dataset) -> tuple[pd.DataFrame, dict[str, Any]]:
@@ -32,8 +35,7 @@ def reviewed(pairs: pd.DataFrame, plan: Plan, data: Dataset) -> tuple[pd.DataFra
     if is_posterior and data.kind != "continuous":
         pairs = with_finest_codings(pairs, data, rules)
     if settings.arrows == "trusted":
-        is_suspect = np.isin(data.features.table, list(shares)) | (data.worth < 1)
-        pairs, why = with_trusted_arrows(pairs, data, is_suspect)
+        pairs, why = with_trusted_arrows(pairs, data, _standing(data, shares))
     else:
         pairs, why = with_named_colliders(pairs, data.features), ALIKE
     return pairs, {
@@ -65,6 +67,13 @@ def _allowing_for_noise(
             "neighbouring feature did not explain it"
         )
     return pairs, shares
+
+
+def _standing(data: Dataset, noise: dict[str, float]) -> Ints:
+    confounded = [name for name, model in data.dependence.items() if model.count or model.worth < 1]
+    swamped = [name for name, share in noise.items() if share >= TOO_NOISY]
+    among = [np.isin(data.features.table, tables) for tables in (swamped, [*noise, *confounded])]
+    return np.select(among, [Standing.UNFIT, Standing.SUSPECT], Standing.SOUND)
 
 
 def _known_noise(prepared: Prepared) -> Floats:
