@@ -8,6 +8,7 @@ from omicdag.core.arrows import Reason, propagated
 from omicdag.core.dataset import Dataset
 from omicdag.core.nodes import Nodes
 from omicdag.core.parents import NONE
+from omicdag.core.stand_ins import plain_name
 from omicdag.pipeline.review.anchors import LEFT_ALONE, Verdict, verdicts
 from omicdag.pipeline.review.colliders import REFUTED, Colliders, Standing, fits
 from omicdag.pipeline.review.graph import Graph
@@ -83,7 +84,8 @@ def _with_anchors(pairs: pd.DataFrame, found: list[Verdict], features: Nodes) ->
     for verdict in found:
         if verdict.arrow and not reason[row := verdict.row]:
             source[row], target[row] = verdict.arrow
-            reason[row], remarks[row] = Reason.ANCHOR, f"anchored by {features[verdict.anchor]}"
+            anchor = plain_name(features[verdict.anchor])
+            reason[row], remarks[row] = Reason.ANCHOR, f"anchored by {anchor}"
     share = pairs["direction_support"].where(source == pairs["source"], pairs["reverse_support"])
     return pairs.assign(
         source=source, target=target, reason=reason, remark=remarks, direction_support=share
@@ -142,7 +144,9 @@ def _origins(colliders: Colliders, is_drawn: Bools, features: Nodes) -> Array:
     words = np.full(arcs, "", object)
     for arc, number in enumerate(np.where(own == NONE, upstream, own).tolist()):
         if number != NONE:
-            one, other = (features[node] for node in graph.source[colliders.arcs[number]])
+            one, other = (
+                plain_name(features[node]) for node in graph.source[colliders.arcs[number]]
+            )
             collider = (
                 f"collider {one} -> {features[graph.target[colliders.arcs[number, 0]]]} <- {other}"
             )

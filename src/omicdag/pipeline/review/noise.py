@@ -13,6 +13,7 @@ from scipy.special import gammainc
 
 from omicdag.arrays import Bools, Floats, Ints
 from omicdag.core.parents import NONE
+from omicdag.core.stand_ins import plain_name
 from omicdag.pipeline.pairs import discounted
 from omicdag.pipeline.review.graph import Graph
 from omicdag.pipeline.review.mediation import SHARES, Likelihoods, Mediation
@@ -80,7 +81,8 @@ def without_noise(pairs: pd.DataFrame, mediation: Mediation, noise: Noise) -> pd
     odds, rival = _for_stand_ins(graph, arcs, mediation, noise)
     culprit[arcs.rows] = np.where(odds > 1 / chance[arcs.rows] - 1, rival, culprit[arcs.rows])
     chance[arcs.rows] = 1 / (1 / chance[arcs.rows] + odds)
-    doubts = [f"noise in the measurement of {name} would explain it" for name in features]
+    names = map(plain_name, features)
+    doubts = [f"noise in the measurement of {name} would explain it" for name in names]
     return discounted(pairs, chance, np.array(doubts, object)[culprit])
 
 

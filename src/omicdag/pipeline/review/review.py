@@ -8,13 +8,13 @@ import pandas as pd
 from omicdag.arrays import Floats, Ints
 from omicdag.core.dataset import Dataset
 from omicdag.core.regression import standardised
-from omicdag.pipeline.near_copies import pooled
 from omicdag.pipeline.plan import Plan
 from omicdag.pipeline.review.arrows import ALIKE, with_named_colliders, with_trusted_arrows
 from omicdag.pipeline.review.coincidences import without_coincidences
 from omicdag.pipeline.review.colliders import Standing
 from omicdag.pipeline.review.graph import Graph
 from omicdag.pipeline.review.mediation import Mediation
+from omicdag.pipeline.review.near_copies import with_alternatives
 from omicdag.pipeline.review.noise import estimated_noise, without_noise
 from omicdag.pipeline.review.recodings import with_finest_codings
 from omicdag.prepare.prepare import Prepared
@@ -24,14 +24,14 @@ TOO_NOISY = 0.4  # With half their variance noise, simulated counts get a fifth 
 
 def reviewed(pairs: pd.DataFrame, plan: Plan, data: Dataset) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The pairs with their final support and arrows, and what the run's record says of that."""
-    prepared, settings = plan.prepared, plan.settings
+    settings = plan.settings
     shares: dict[str, float] = {}
     rules, is_posterior = plan.problem.rules, settings.method.gives_posterior
     if is_posterior and data.levels is not None:
         pairs = without_coincidences(pairs, data, rules.possible_pairs())
     elif is_posterior and plan.problem.score.is_regression:
         pairs, shares = _allowing_for_noise(pairs, plan, data)
-    pairs = pooled(pairs, data, prepared.plain, prepared.decisions.aliases)
+    pairs = with_alternatives(pairs, plan, data)
     if is_posterior and data.kind != "continuous":
         pairs = with_finest_codings(pairs, data, rules)
     if settings.arrows == "trusted":

@@ -5,7 +5,6 @@ from the likeliest, with their support together and with the others as its `alte
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,9 @@ from omicdag.arrays import Floats, Ints
 from omicdag.core.dataset import Dataset
 from omicdag.core.parents import NONE, from_arcs
 from omicdag.core.regression import inverse_spread
+from omicdag.core.stand_ins import plain_name
+from omicdag.pipeline.pairs import best_first
+from omicdag.pipeline.plan import Plan
 from omicdag.runtime.threads import blocks
 
 # From here on, two features share most of their variance, and either is a lead to the other.
@@ -25,53 +27,47 @@ MOST_RIVALS = 32  # At one node. More could not each have the least support.
 MOST_TOGETHER = 1.05
 
 
-def pooled(
-    pairs: pd.DataFrame, data: Dataset, plain: Floats, twins: Mapping[str, str]
-) -> pd.DataFrame:
-    """The pairs, best first, less those that another now stands for.
-
-    Args:
-        plain: The features' values, with any codes in the order of their levels.
-        twins: For each feature that was merged with another, that other.
-    """
+def with_alternatives(pairs: pd.DataFrame, plan: Plan, data: Dataset) -> pd.DataFrame:
+    """The pairs, best first, less those that another now stands for."""
     ends, support = pairs[["source", "target"]].to_numpy(np.int64), pairs["support"].to_numpy()
     total, absorbed = support.copy(), np.zeros(len(pairs), bool)
     stand_ins: dict[int, list[str]] = defaultdict(list)
     kept_end: dict[int, int] = {}
-    for lead, rival, shared, other in _rivals(ends, support, data, plain).tolist():
+    for lead, rival, shared, other in _rivals(ends, support, plan, data).tolist():
         is_free = not (absorbed[lead] or absorbed[rival] or rival in stand_ins)
         is_wanted = total[lead] < COVERAGE and total[lead] + support[rival] <= MOST_TOGETHER
         if is_free and is_wanted and kept_end.setdefault(lead, shared) == shared:
             total[lead] += support[rival]
             absorbed[rival] = True
-            stand_ins[lead].append(data.features[other])
+            stand_ins[lead].append(plain_name(data.features[other]))
 
     merged = defaultdict(list)
-    for twin, kept in sorted(twins.items()):
+    for twin, kept in sorted(plan.prepared.decisions.aliases.items()):
         merged[kept].append(twin)
     alternatives = np.full(len(pairs), "", object)
     has_twin = np.isin(ends, [data.nodes.number.get(name, NONE) for name in merged]).any(axis=1)
     for row in {*stand_ins, *np.flatnonzero(has_twin).tolist()}:
-        names = [*(data.nodes[end] for end in ends[row]), *stand_ins.get(row, ())]
+        names = [*(plain_name(data.nodes[end]) for end in ends[row]), *stand_ins.get(row, ())]
         alternatives[row] = ";".join([*names[2:], *(t for name in names for t in merged[name])])
     pairs = pairs.assign(support=np.minimum(total, 1), alternatives=alternatives)[~absorbed]
-    return pairs.sort_values("support", ascending=False, kind="stable").reset_index(drop=True)
+    return best_first(pairs)
 
 
-def _rivals(ends: Ints, support: Floats, data: Dataset, plain: Floats) -> Ints:
+def _rivals(ends: Ints, support: Floats, plan: Plan, data: Dataset) -> Ints:
     """Rows of a pair, a weaker one, the node that they share and the weaker one's other end."""
     is_open = (support >= LEAST_SUPPORT) & (support < COVERAGE) & (ends < data.size).all(axis=1)
-    rows = np.flatnonzero(is_open)
+    rows = np.flatnonzero(is_open & plan.problem.score.is_regression)
     rows = rows[np.argsort(-support[rows], kind="stable")]
     at_node = from_arcs(rows.repeat(2), ends[rows].ravel(), data.size)[:, :MOST_RIVALS]
     first, second = np.triu_indices(at_node.shape[1], 1)
     shared, slot = np.nonzero((at_node != NONE)[:, second])
     lead, rival = at_node[shared, first[slot]], at_node[shared, second[slot]]
     one, other = ends[lead].sum(axis=1) - shared, ends[rival].sum(axis=1) - shared
-    table = data.features.table
-    found = np.column_stack([lead, rival, shared, other])[table[one] == table[other]]
-    one = one[table[one] == table[other]]
-    found = found[np.abs(_correlations(data, plain, one, found[:, 3])) >= NEAR_COPY]
+    # Only parents compete. Two children of one node can both be right.
+    allows, table = plan.problem.rules.allows, data.features.table
+    compete = (table[one] == table[other]) & allows(one, shared) & allows(other, shared)
+    likeness = _correlations(data, plan.prepared.plain, one[compete], other[compete])
+    found = np.column_stack([lead, rival, shared, other])[compete][np.abs(likeness) >= NEAR_COPY]
     return found[np.lexsort((-support[found[:, 1]], found[:, 0], -support[found[:, 0]]))]
 
 
