@@ -214,7 +214,7 @@ class Response(Score):
         return ResponseScore(data)
 
     def settled(self, data: Dataset) -> Self:
-        if not data.is_perturbed.any():
+        if not (data.is_perturbed.any() or "perturbation" in data.features.role):
             raise InputError("--score response needs --perturbed.")
         return self
 
