@@ -9,6 +9,7 @@ from omicdag.arrays import Bools, Floats
 from omicdag.core.citations import BENJAMINI
 from omicdag.core.dataset import Dataset
 from omicdag.core.significance import discoveries
+from omicdag.core.stand_ins import OWN_PAST, marked
 from omicdag.pipeline.effects.edges import edge_effects
 from omicdag.pipeline.pairs import MAJORITY, with_dag
 from omicdag.pipeline.plan import Plan
@@ -44,6 +45,7 @@ class Selection:
         self._state_cut()
         if settings.max_parents is not None:  # An average of networks can pass their limit.
             is_settled = edges["directed"] | (edges["leaning"] == 1)
+            is_settled &= ~edges["source"].isin(marked(self.data.features, *OWN_PAST))
             arrows = edges[is_settled & (why_not[edges.index] == "")]
             surplus = arrows.groupby("target").cumcount() >= settings.max_parents
             why_not[arrows.index[surplus & ~arrows["assumed"]]] = "beyond --max-parents"

@@ -144,11 +144,9 @@ def _origins(colliders: Colliders, is_drawn: Bools, features: Nodes) -> Array:
     words = np.full(arcs, "", object)
     for arc, number in enumerate(np.where(own == NONE, upstream, own).tolist()):
         if number != NONE:
-            one, other = (
-                plain_name(features[node]) for node in graph.source[colliders.arcs[number]]
-            )
-            collider = (
-                f"collider {one} -> {features[graph.target[colliders.arcs[number, 0]]]} <- {other}"
-            )
+            both = colliders.arcs[number]
+            nodes = *graph.source[both], graph.target[both[0]]
+            one, other, child = (plain_name(features[node]) for node in nodes)
+            collider = f"collider {one} -> {child} <- {other}"
             words[arc] = collider if own[arc] != NONE else f"follows from the {collider}"
     return words
