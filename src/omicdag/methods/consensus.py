@@ -68,7 +68,7 @@ def _started(search: OrderSearch, problem: Problem) -> int:
         if not start or slow_rounds(start.parents):
             improved(search, cooled(search, hottest(dof)), hottest(dof))
         return 1
-    return 1 if start else ROUNDS
+    return 1 if start else ROUNDS - (problem.purpose == "trial")  # Another search follows a trial.
 
 
 def _next_order(chain: OrderChain) -> Floats:

@@ -2,7 +2,8 @@
 
 Whitening by the features themselves would also remove a real hub with all its targets. Whitening by
 the residuals of a network fitted to raw values would miss a batch, which false edges soak up. So
-the first network is fitted to whitened values, and what it explains is then given back.
+the first network is fitted to strictly whitened values. Later ones are offered part of each factor,
+and what they explain is given back. The factors that are left are fitted strictly again.
 """
 
 from dataclasses import replace
@@ -28,7 +29,7 @@ from omicdag.prepare.values.spreads import sample_spreads
 Hidden = int | Literal["auto"]
 
 FEWEST_FEATURES = 20  # Among fewer, a factor cannot be told from edges.
-SEARCHES = 3
+LENIENT_SEARCHES = 3  # A network of hubs, one below another, comes back in about so many.
 # A regression on codes misses part of each discrete family. A population stands this far above the
 # noise, and does so in the median feature.
 POPULATION = 1.5
@@ -66,14 +67,23 @@ def _fitted(
     seed, enough = np.random.SeedSequence(0), ample(data)
     rows = np.sort(np.random.default_rng(seed).permutation(data.samples)[:enough])
     trial = replace(problem, score=BGe().settled(data), seed=seed, purpose="trial")
-    for _ in range(SEARCHES):
+
+    def searched(is_lenient: bool) -> WarmStart:
+        models = {name: fit.lenient if is_lenient else fit.strict for name, fit in fits.items()}
+        whitened = _given(data, models)
+        whitened = whitened.take(rows) if enough < data.samples else whitened
+        found = scout.fit(replace(trial, data=whitened, start=state)).state
+        assert found is not None
+        return found
+
+    for number in range(1 + LENIENT_SEARCHES):
         if not any(fit.spectrum.count or fit.found_hubs for fit in fits.values()):
             break
-        whitened = _given(data, {name: fit.lenient for name, fit in fits.items()})
-        whitened = whitened.take(rows) if enough < data.samples else whitened
-        state = scout.fit(replace(trial, data=whitened, start=state)).state
-        assert state is not None
+        state = searched(is_lenient=number > 0)
         fits = {name: fit.revised(state.parents, problem.rules) for name, fit in fits.items()}
+    if any(fit.spectrum.count or fit.wanted for fit in fits.values()):
+        state = searched(is_lenient=False)
+        fits = {name: fit.finished(state.parents) for name, fit in fits.items()}
     return fits, state and state.for_new_values()
 
 

@@ -11,7 +11,6 @@ from omicdag.core.dependence import SampleModel
 from omicdag.core.regression import inverse_spread, project_out, span
 from omicdag.pipeline.plan import SAMPLES_PER_FACTOR
 from omicdag.pipeline.resample import AMPLE_SAMPLES
-from omicdag.prepare.values.spreads import some_features
 
 # Edges too weak to be found also make residuals correlate. This much is put down to them.
 LEEWAY = 1.1
@@ -77,8 +76,7 @@ def sample_worth(residuals: Floats, dof: int) -> float:
 
     The median pair is the judge, so that true edges that were missed count for nothing.
     """
-    rows = some_features(residuals)
-    rows = rows[rows.any(axis=1)]
+    rows = residuals[residuals.any(axis=1)]
     if len(rows) < 2:
         return 1.0
     rows = rows * inverse_spread(rows, 1)

@@ -16,13 +16,11 @@ from omicdag.families.gaussian.elimination import less_parents
 from omicdag.families.gaussian.score import GaussianScore, bic_form
 from omicdag.pipeline.deconfound.groups import groups_along, indicators
 from omicdag.pipeline.deconfound.spectrum import Spectrum, sample_worth
-from omicdag.prepare.values.spreads import ENOUGH_FEATURES, sample_spreads
+from omicdag.prepare.values.spreads import ENOUGH_FEATURES, sample_spreads, some_features
 
 # Slopes and spectrum are updated in turn, which costs far less than a search, until the factors'
 # variance changes by less than this share.
 SETTLED, MOST_STEPS = 0.05, 12
-# A factor's estimate misses it by 1 / variance. A feature within twice that is the factor itself.
-HUB_MISS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,26 +55,33 @@ class TableFit:
         return batched._settled(parents) if batched else fit
 
     def revised(self, parents: Ints, rules: Rules) -> Self:
-        """The estimate beside this network, and beside any hubs that whitening hid from it."""
+        """Only the factors that this network leaves, with any hubs that whitening hid from it."""
         fit = replace(self._settled(parents), found_hubs=False)
-        if self.wanted is not None:
-            return fit
         while (hub := fit._likely_hub(rules)) is not None:
             star = _with_parent(parents, hub, rules)
             if (trial := fit._settled(star)).spectrum.count >= fit.spectrum.count:
                 break
             fit, parents = replace(trial, found_hubs=True), star
-        model = fit.strict
-        residuals = _residuals(self.data, model, self.nodes, parents[self.nodes])
-        return replace(fit, worth=sample_worth(residuals, self.data.dof - model.count))
+        return fit._with_worth(parents)
 
-    def _settled(self, parents: Ints) -> Self:
+    def finished(self, parents: Ints) -> Self:
+        """The same number of factors, or the user's, now that edges may take no share of them."""
+        if self.wanted is None:
+            return self._settled(parents, self.spectrum.count)._with_worth(parents)
+        return replace(self._settled(parents, self.wanted - self.batches.shape[1]), worth=1.0)
+
+    def _settled(self, parents: Ints, count: int | None = None) -> Self:
         fit = self
         for _ in range(MOST_STEPS):
-            last, fit = fit, fit._step(parents)
+            last, fit = fit, fit._step(parents, count)
             if np.isclose(fit.spectrum.variances.sum(), last.spectrum.variances.sum(), SETTLED):
                 break
         return fit
+
+    def _with_worth(self, parents: Ints) -> Self:
+        model, nodes = self.strict, some_features(self.nodes)
+        residuals = _residuals(self.data, model, nodes, parents[nodes])
+        return replace(self, worth=sample_worth(residuals, self.data.dof - model.count))
 
     @property
     def lenient(self) -> SampleModel:
@@ -93,8 +98,8 @@ class TableFit:
         loadings = np.hstack([self.batches / TOLERANCE**1.5, model.loadings])
         return replace(model, loadings=loadings, worth=self.worth)
 
-    def _step(self, parents: Ints) -> Self:
-        model, nodes = self.lenient, self.nodes
+    def _step(self, parents: Ints, count: int | None) -> Self:
+        model, nodes = self.lenient if count is None else self.strict, self.nodes
         white = _residuals(self.data, model, nodes, parents[nodes])
         varying = white.any(axis=1)
         white = white if varying.all() else white[varying]
@@ -106,11 +111,13 @@ class TableFit:
         if (spreads != 1).any() or (model.spreads != 1).any():
             noise = replace(model, spreads=spreads).whitened(residuals)
             residuals *= inverse_spread(noise, 1)
-        count = None if self.wanted is None else self.wanted - self.batches.shape[1]
         return replace(self, spectrum=Spectrum.of(residuals, fixed, spreads, count))
 
     def _likely_hub(self, rules: Rules) -> int | None:
-        """A feature, of any table, that may itself be one of the factors."""
+        """A feature, of any table, that may itself be one of the factors.
+
+        It must explain as much as the factor, less what it costs to estimate the factor's values.
+        """
         if not (spectrum := self.spectrum).count:
             return None
         rows = self.data.adjusted / spectrum.spreads
@@ -118,8 +125,9 @@ class TableFit:
         explained = shares.sum(axis=1)
         variance = explained / np.maximum(shares @ (1 / spectrum.variances), 1e-300)
         able = rules.allows(np.arange(len(rows))[:, None], self.nodes[[0, -1]]).any(axis=1)
-        miss = np.where(able & (explained > 0.5), (1 - explained) * variance, np.inf)
-        return int(miss.argmin()) if miss.min() < HUB_MISS else None
+        gain = np.log1p(variance) + 1 - (1 - explained) * variance
+        gain[~able | (explained < 0.5)] = 0
+        return int(gain.argmax()) if gain.max() > 0 else None
 
     def _in_batches(self) -> Self | None:
         """From few features, a factor is known too roughly to be removed cleanly.
@@ -129,7 +137,7 @@ class TableFit:
         data, count = self.data, self.spectrum.count
         if not count or len(self.nodes) > max(data.samples, ENOUGH_FEATURES):
             return None
-        groups, log_odds = groups_along(self.spectrum.factors, count + 1)
+        groups, log_odds = groups_along(self.spectrum.factors, min(self.wanted or count, count) + 1)
         if log_odds <= 0:
             return None
         members = indicators(groups)

@@ -6,7 +6,7 @@ A few noisy samples dominate every correlation, which then varies more than the 
 import numpy as np
 from scipy.special import digamma, polygamma
 
-from omicdag.arrays import Floats, Ints
+from omicdag.arrays import Array, Floats, Ints
 from omicdag.core.regression import project_out, span, sum_of_squares
 from omicdag.runtime.threads import blocks
 
@@ -17,7 +17,7 @@ _HARMLESS_LOG_SD = 0.1  # Spreads this unequal add 4% to the variance of a corre
 _LEAST_SPREAD = 0.25  # A sample that holds little but filled gaps must not be blown up.
 
 
-def some_features(rows: Floats) -> Floats:
+def some_features(rows: Array) -> Array:
     return rows[:: -(-len(rows) // ENOUGH_FEATURES) or 1]
 
 
