@@ -94,12 +94,15 @@ def dream(context, number):
 
 
 def deletions(context):
-    """Each deletion of a measured gene is predicted from a network that never saw it."""
+    """Each deletion of a measured gene is predicted from a network that never saw it.
+
+    A screen gives targets only to what it perturbed, so the rest is learned as plain expression.
+    """
     name = "grn/yeast_kemmeren_tfko"
     data, sheet = context.expression(name), context.sheet(name)
     measured = sheet.index[sheet["knocked_out"].isin(data.columns)]
     seen = data.drop(measured)
-    network = od.learn(seen, samples=sheet.drop(measured), perturbed="knocked_out")
+    network = od.learn(seen)
     nodes = network.nodes["name"][network.nodes["dropped"] == ""]
     nodes = data.columns.intersection(nodes)
     changes = ((data.loc[measured] - seen.median()) / seen.std())[nodes]

@@ -31,6 +31,8 @@ def model_arrays(
     """The `network_*` arrays. `edges` have numbers for ends; `signals` is the result's table."""
     if data.samples < FEWEST:
         return {}
+    # A sample's offset is still in the plain values. Like depth, it is held at its average.
+    data = replace(data, covariates=np.hstack([data.covariates, prepared.offsets]))
     return packed(*fit_model(cases_of(data, prepared.plain), edges, signals))
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from omicdag.arrays import Array, Floats, Ints, Singles
+from omicdag.arrays import Array, Floats, Singles
 from omicdag.core.dataset import Dataset, Outcome
 from omicdag.core.dependence import SampleModel
 from omicdag.core.nodes import Nodes
@@ -17,7 +17,7 @@ from omicdag.prepare.prepare import Prepared
 _NODE_COLUMNS = ("table", "kind", "role", "tier", "lag")
 
 
-def arrays_of(prepared: Prepared, data: Dataset, parents: Ints | None = None) -> dict[str, Array]:
+def arrays_of(prepared: Prepared, data: Dataset) -> dict[str, Array]:
     """Arrays with a value per sample are `adjusted` and `sample_*`.
 
     In each array of values, a discrete feature has codes into its `level_names`.
