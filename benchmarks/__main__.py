@@ -12,15 +12,22 @@ from benchmarks.harness import Context, UnavailableError
 DOCS = Path(__file__).parent.parent / "docs"
 
 
+def with_table(text, table):
+    """Replace the first table after `<!-- table: NAME -->`, unless a heading or marker is nearer."""
+    marker = f"<!-- table: {table.name} -->\n"
+    before, found, after = text.partition(marker)
+    if not found:
+        return text
+    old = re.match(r"((?:(?![|#]|<!--).*\n)*)(?:\|.*\n)+", after)
+    prose, rest = (old[1], after[old.end() :]) if old else ("", after)
+    return f"{before}{marker}{prose}{table.markdown()}\n{rest}"
+
+
 def write(table):
-    """Replace the table that follows `<!-- table: NAME -->`."""
-    place = re.compile(rf"(<!-- table: {re.escape(table.name)} -->\n)(\|.*\n)*")
     for page in DOCS.rglob("*.md"):
-        text, found = place.subn(
-            lambda match: f"{match[1]}{table.markdown()}\n", page.read_text(encoding="utf-8")
-        )
-        if found:
-            page.write_text(text, encoding="utf-8")
+        text = page.read_text(encoding="utf-8")
+        if (changed := with_table(text, table)) != text:
+            page.write_text(changed, encoding="utf-8")
 
 
 def main():
