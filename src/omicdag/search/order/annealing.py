@@ -34,7 +34,7 @@ def improved(search: OrderSearch, best: Ints, unit: float) -> Ints:
     if not (rounds := slow_rounds(best)):
         return best
     misses = 0
-    for start, length in [(HOT, rounds), *[(WARM, rounds // 6 + 2)] * REHEATS]:
+    for start, length in [(HOT, rounds), *[(HOT, rounds // 6 + 2)] * REHEATS]:
         new = _cool(search, unit * np.geomspace(start, MILD, length))
         before = search.scores(best)
         best = spliced(best, before, new, search.scores(new))
