@@ -4,8 +4,6 @@ import pytest
 
 from tests.output.results import html_of
 
-PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
-
 
 @pytest.fixture(scope="module")
 def browser():
@@ -16,14 +14,20 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
-@pytest.fixture
-def open_report(browser, tmp_path):
-    """Opens a result's page, and fails the test on any error or request that the page makes."""
-    path, pages, faults = tmp_path / "report.html", [], []
+@pytest.fixture(scope="module")
+def desktop(browser):
+    """One tab serves most tests, since a new one costs more than a test does."""
+    return browser.new_page()
 
-    def open_page(result, address="", phone=False):
+
+@pytest.fixture
+def open_report(browser, desktop, tmp_path):
+    """Opens a result's page, and fails the test on any error or request that the page makes."""
+    path, faults = tmp_path / "report.html", []
+
+    def open_page(result, address="", **device):
         path.write_bytes(html_of(result))
-        pages.append(page := browser.new_page(**PHONE if phone else {}))
+        page = browser.new_page(**device) if device else desktop
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: faults.append(message.text))
         page.on("request", lambda sent: sent.url == path.as_uri() or faults.append(sent.url))
@@ -31,6 +35,4 @@ def open_report(browser, tmp_path):
         return page
 
     yield open_page
-    for page in pages:
-        page.close()
     assert not faults

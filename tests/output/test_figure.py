@@ -125,7 +125,13 @@ def test_a_large_network_with_an_outcome_shows_its_ancestors():
 def test_an_outcome_with_few_ancestors_is_shown_with_their_surroundings():
     excerpt = choose_excerpt(make_result([*chain(120), hazard("G0", 2.0)], outcome="time"))
     assert set(excerpt.nodes) == {"time", *(f"G{n}" for n in range(19))}
-    assert "and their surroundings" in excerpt.caption
+    assert "and other well-supported edges" in excerpt.caption
+
+
+def test_a_signal_without_an_edge_is_shown_beside_the_neighbours_of_its_carriers():
+    edges = [*chain(120), edge("MYC", "MAX")]
+    result = with_findings(make_result(edges, isolated=["MDM2", "ACTB", "TP53"], outcome="time"))
+    assert {"time", "signal 2", "MYC", "MAX", "G0"} <= set(draw(result).excerpt.nodes)
 
 
 def test_a_neighbourhood_is_found_by_id_or_display_name():

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import omicdag as od
+from omicdag.model.lookup import BEING_PERTURBED
 from tests.output.results import (
     AWKWARD_NAMES,
     awkward_frame,
@@ -21,6 +22,9 @@ from tests.output.results import (
     small_study,
     with_findings,
 )
+
+PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
+A4 = {"width": 688, "height": 1000}  # less its margins
 
 
 def drawn_names(page):
@@ -155,19 +159,18 @@ def test_the_chosen_edges_and_their_picture_can_be_downloaded(open_report):
 
 def test_print_has_every_row_and_column_the_evidence_and_the_filter(open_report):
     result = large_study(40, 60)
-    page = open_report(result, "#threshold=0.6")
+    page = open_report(result, "#threshold=0.6", viewport=A4)
     page.click("#edge-table tbody tr")
-    page.set_viewport_size({"width": 688, "height": 1000})  # A4, less its margins
     page.emulate_media(media="print")
     page.wait_for_selector("#edge-table tbody tr:nth-child(16)")
     assert len(column(page, 1)) == (result.edges["support"] >= 0.6).sum()
-    assert page.locator("#edge-table").bounding_box()["width"] <= 688
+    assert page.locator("#edge-table").bounding_box()["width"] <= A4["width"]
     assert page.is_visible("#panel .scatter")
     assert "support of at least 0.60" in page.inner_text("#listing")
 
 
 def test_on_a_phone_the_evidence_comes_into_view(open_report):
-    page = open_report(with_findings(small_study()), phone=True)
+    page = open_report(with_findings(small_study()), **PHONE)
     page.locator("#drawing .edge", has_text="MYC → MDM2").locator("polygon").tap()
     assert in_view(page, "#panel .scatter")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
@@ -215,6 +218,16 @@ def test_a_feedback_loop_has_both_arrows_and_plots_the_past(open_report):
     assert np.corrcoef(plotted(page))[0, 1] == pytest.approx(expected, abs=0.01)
 
 
+def test_the_effect_of_a_perturbation_is_not_worded_as_that_of_a_level(open_report):
+    result = make_result([edge("KO", "B", note=BEING_PERTURBED)], samples=6)
+    result.arrays["adjusted"][0] = [2.2, *[-0.4] * 5]
+    result.arrays["feature_role"] = np.array(["perturbation", "feature"])
+    page = open_report(result, "#source=KO&target=B")
+    assert "Perturbing KO raises B" in page.inner_text("#panel")
+    assert "perturbed" in page.text_content("#panel .strips")
+    assert "Rise together" not in page.inner_text("body")
+
+
 def test_a_mixed_pair_gets_strips_of_the_samples_that_have_both(open_report):
     result = make_result([edge("mut:A", "rna:B")], samples=6)
     result.arrays.update(
@@ -230,7 +243,7 @@ def test_a_mixed_pair_gets_strips_of_the_samples_that_have_both(open_report):
     x, y = plotted(page)
     assert np.corrcoef(np.sort(y), [1, 2, 4, 5, 6])[0, 1] > 0.999
     assert np.sort(x[np.argsort(y)[:2]]).tolist() == np.sort(x)[:2].tolist()
-    assert "mutant" in page.text_content("#panel .strips")
+    assert "With mut:A mutant, higher rna:B" in page.inner_text("#panel")
 
 
 def test_search_shows_a_neighbourhood(open_report):

@@ -22,7 +22,7 @@ def free_address():
 
 @pytest.fixture
 def cluster(tmp_path):
-    """A scheduler's address, and its two worker processes."""
+    """A scheduler's address, and the processes of it and its two workers."""
     distributed = pytest.importorskip("distributed")
     address = free_address()
     local = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -36,7 +36,7 @@ def cluster(tmp_path):
     try:
         with distributed.Client(address, timeout=60, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=60)
-        yield address, processes[1:]
+        yield address, processes
     finally:
         for process in processes:
             process.kill()
@@ -45,7 +45,10 @@ def cluster(tmp_path):
 
 class KillsAfterThreeResamples(Watcher):
     def __init__(self, process):
-        self.process, self.done = process, 0
+        self.process, self.done, self.said = process, 0, []
+
+    def say(self, message):
+        self.said.append(message)
 
     @contextmanager
     def task(self, label, total=None):
@@ -57,8 +60,8 @@ class KillsAfterThreeResamples(Watcher):
             self.process.kill()
 
 
-def test_dask_gives_the_same_file_even_if_a_worker_is_killed(cluster, tmp_path):
-    address, workers = cluster
+def test_dask_outlives_one_worker_and_names_a_greater_loss(cluster, tmp_path, monkeypatch):
+    address, (scheduler, *workers) = cluster
 
     def saved(**options):
         od.learn(DATA, **options).save(tmp_path / "out")
@@ -69,6 +72,18 @@ def test_dask_gives_the_same_file_even_if_a_worker_is_killed(cluster, tmp_path):
     with watched_by(KillsAfterThreeResamples(workers[0])):
         assert saved(scheduler=address) == expected
     assert workers[0].wait(5)
+
+    monkeypatch.setattr(executors, "CHECK_SECONDS", 0.1)
+    monkeypatch.setattr(executors, "RESTART_SECONDS", 0.3)
+    watcher = KillsAfterThreeResamples(workers[1])
+    with watched_by(watcher), pytest.raises(od.InputError, match="Every Dask worker has stopped"):
+        saved(scheduler=address)
+    assert "no workers" in watcher.said[-1]
+
+    monkeypatch.setattr(executors, "CONNECT_SECONDS", 1)
+    watcher.say = lambda message: "no workers" in message and scheduler.kill()
+    with watched_by(watcher), pytest.raises(od.InputError, match="scheduler was lost"):
+        saved(scheduler=address)
 
 
 def test_an_unreachable_scheduler_is_named(monkeypatch):

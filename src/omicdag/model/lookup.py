@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Ints
+from omicdag.arrays import Bools, Ints
 from omicdag.errors import InputError, examples, suggestion
 from omicdag.model.result import EDGE_COLUMNS, EFFECT_TYPES, Result
+
+BEING_PERTURBED = "the effect is that of being perturbed"
 
 
 def display_names(result: Result) -> dict[str, str]:
@@ -52,6 +54,11 @@ def labelled_edges(result: Result) -> pd.DataFrame:
         edges.insert(position, "source_label", edges["source"].map(labels))
         edges.insert(position + 1, "target_label", edges["target"].map(labels))
     return edges
+
+
+def of_perturbing(edges: pd.DataFrame) -> Bools:
+    """Where the effect is that of perturbing the source, and not of its level."""
+    return edges["note"].str.contains(BEING_PERTURBED, regex=False).to_numpy(bool)
 
 
 def signs(edges: pd.DataFrame) -> Ints:

@@ -47,18 +47,18 @@ def paragraphs(result: Result) -> list[list[str]]:
     return [list(filter(None, lines)) for lines in groups if lines]
 
 
-def table_sizes(result: Result) -> list[str]:
+def _table_sizes(result: Result) -> list[str]:
     """The features and samples of each table, earliest tier first; nothing if there is one."""
     nodes = result.nodes[(result.nodes["dropped"] == "") & (result.nodes["role"] == "feature")]
     tables = nodes.sort_values(["tier", "table"]).groupby("table", sort=False)["samples"]
     return [
-        f"{name or 'the data'} ({counted(len(samples), 'feature')} in {samples.max():,.0f} samples)"
+        f"{name or 'data'!s} ({counted(len(samples), 'feature')} in {samples.max():,.0f} samples)"
         for name, samples in (tables if len(tables) > 1 else ())
     ]
 
 
 def _tables(result: Result) -> str:
-    if not (sizes := table_sizes(result)):
+    if not (sizes := _table_sizes(result)):
         return ""
     features = result.nodes[result.nodes["role"] == "feature"].set_index("name")["table"]
     ends = pd.DataFrame({end: result.edges[end].map(features) for end in ("source", "target")})

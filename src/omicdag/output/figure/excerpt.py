@@ -8,7 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from omicdag.errors import InputError, counted
 from omicdag.model.lookup import display_names, find_node, outcome_name
@@ -49,7 +49,7 @@ def choose_excerpt(result: Result, around: str | None = None, radius: int = 1) -
         return Excerpt(connected + alone, list(range(len(network.ends))), caption)
 
     if outcome is not None and outcome in connected:
-        walk, part = _around_outcome(network, outcome)
+        walk, part = _around_outcome(result, network, outcome)
     else:
         table = dict(zip(result.nodes["name"], result.nodes["table"], strict=True))
         between = [ends for ends in network.ends if table[ends[0]] != table[ends[1]]]
@@ -114,14 +114,23 @@ class _Network:
         return [node for node in nodes if node in joined] or nodes, sorted(rows)
 
 
-def _around_outcome(network: _Network, outcome: str) -> tuple[Iterator[str], str]:
-    """Where it has few ancestors, other nodes near it keep the figure from being nearly empty."""
+def _around_outcome(result: Result, network: _Network, outcome: str) -> tuple[Iterator[str], str]:
+    """Where it has few ancestors, other nodes keep the figure from being nearly empty.
+
+    Those are the nearest, then the neighbours of what may carry a signal, then the best edges.
+    """
     is_root = all(network.ends[row][0] == outcome for row, _ in network.links[outcome])
     line = list(network.walk(outcome, _STEPS_TO_OUTCOME, upstream=not is_root))
     part = f"The outcome's nearest {'descendants' if is_root else 'ancestors'}"
-    others = (node for node in network.walk(outcome, math.inf) if node not in line)
-    added = list(islice(others, max(_FEWEST_AROUND_OUTCOME - len(line), 0)))
-    return iter(line + added), f"{part} and their surroundings" if added else part
+    carriers = set(result.tables["signals"]["node"]) if "signals" in result.tables else set()
+    near = [ends for ends in network.ends if carriers.intersection(ends)]
+    others = chain(network.walk(outcome, math.inf), network.groups_around(near + network.ends))
+    nodes = dict.fromkeys(line)
+    while len(nodes) < _FEWEST_AROUND_OUTCOME and (node := next(others, None)) is not None:
+        nodes[node] = None
+    return iter(nodes), f"{part}, and other well-supported edges" if len(nodes) > len(
+        line
+    ) else part
 
 
 def _neighbourhood(result: Result, network: _Network, centre: str, radius: int) -> Excerpt:

@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import cycle
 from typing import Self
 
 import pandas as pd
 
-from omicdag.model.lookup import outcome_name, signs
+from omicdag.model.lookup import of_perturbing, outcome_name, signs
 from omicdag.model.phrases import consequence
 from omicdag.model.result import Result
 from omicdag.output.figure.excerpt import Excerpt
@@ -17,7 +17,8 @@ INK = "#1c2530"
 MUTED = "#56616d"
 # Okabe and Ito's vermilion and blue, which stay apart in each kind of colour blindness.
 SIGN_COLOURS = {1: "#d55e00", -1: "#0072b2", 0: "#66707a"}
-_SIGN_NAMES = {1: "Rise together", -1: "One rises, one falls", 0: "No sign"}
+_OF_LEVELS = {1: "Rise together", -1: "One rises, one falls", 0: "No sign"}
+_OF_PERTURBING = {1: "Perturbing raises it", -1: "Perturbing lowers it", 0: "No sign"}
 # Fills and outlines, in hues that the edges do not use.
 _TABLE_COLOURS = (
     ("#d9f0e6", "#1b8a66"),
@@ -111,17 +112,15 @@ def looks_of(result: Result) -> Looks:
     }
 
     @cache
-    def edge_look(sign: int, at_outcome: bool, resampled: bool, arrow: bool, why: str) -> EdgeLook:
+    def edge_look(sign: int, meaning: str, resampled: bool, arrow: bool, why: str) -> EdgeLook:
         colour, origin = SIGN_COLOURS[sign], [_ORIGINS[why]] if why else []
-        meaning = _for_outcome(result, sign) if at_outcome and sign else _SIGN_NAMES[sign]
         keys = (Key(meaning, colour, 2), *_SUPPORT * resampled, _ARROWS[arrow], *origin)
         return EdgeLook(colour, origin[0].dashes if origin else (), keys)
 
-    at_outcome = edges[["source", "target"]].isin([outcome_name(result)]).any(axis=1)
     why = pd.Series("", edges.index).mask(edges.get("in_prior", edges["assumed"]), "in_prior")
-    columns = at_outcome, edges["support"].notna(), edges["directed"]
-    traits = [signs(edges), *columns, why.mask(edges["assumed"], "assumed")]
-    edge_looks = list(map(edge_look, *(trait.tolist() for trait in traits)))
+    traits = [signs(edges).tolist(), _meanings(result).tolist(), edges["support"].notna().tolist()]
+    origins = why.mask(edges["assumed"], "assumed").tolist()
+    edge_looks = list(map(edge_look, *traits, edges["directed"].tolist(), origins))
     meanings = sorted({look.keys[0] for look in set(edge_looks)}, key=lambda key: key.text)
     marks = [*meanings[::-1], *_SUPPORT, *_ARROWS.values(), *_ORIGINS.values()]
     widths = list(map(line_width, edges["support"].tolist()))
@@ -136,6 +135,15 @@ def _table_looks(groups: set[tuple[str, float]]) -> dict[tuple[str, float], Node
         parts = [f"Tier {tier:g}" * math.isfinite(tier), table]
         looks[table, tier] = NodeLook(": ".join(filter(None, parts)) or "Other features", *colours)
     return looks
+
+
+def _meanings(result: Result) -> "pd.Series[str]":
+    """What each edge's colour says."""
+    edges = result.edges
+    sign = pd.Series(signs(edges), edges.index)
+    meanings = sign.map(_OF_LEVELS).mask(of_perturbing(edges), sign.map(_OF_PERTURBING))
+    at_outcome = edges[["source", "target"]].isin([outcome_name(result)]).any(axis=1) & (sign != 0)
+    return meanings.mask(at_outcome, sign[at_outcome].map(partial(_for_outcome, result)))
 
 
 def _for_outcome(result: Result, sign: int) -> str:

@@ -1,6 +1,7 @@
 """The outcome's signals as a part of the network, so that every drawing can show them."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -55,7 +56,7 @@ def _factor(result: Result, name: str) -> str:
     return f"{name} ({factor.get('label') or ', '.join(leading)})"
 
 
-def _extended(table: pd.DataFrame, rows: list[dict[str, object]]) -> pd.DataFrame:
+def _extended(table: pd.DataFrame, rows: list[dict[Any, Any]]) -> pd.DataFrame:
     if not rows:
         return table
     blank = {name: _BLANKS.get(table[name].dtype.kind, "") for name in table.columns}

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from omicdag.core.arrows import REASON_WORDS
-from omicdag.model.lookup import display_names, labelled_edges, outcome_name, signs
+from omicdag.model.lookup import display_names, labelled_edges, of_perturbing, outcome_name, signs
 from omicdag.model.phrases import direction_phrase
 from omicdag.model.result import EFFECT_TYPES, Result
 from omicdag.output.figure.drawing import MEASURES, Drawing
@@ -28,12 +28,10 @@ def page_data(result: Result, drawing: Drawing) -> dict[str, Any]:
     network, looks, outcome = drawing.network, drawing.looks, result.run["outcome"] or {}
     labels, values = display_names(network), PlottedValues(result)
     number = {name: row for row, name in enumerate(labels)}
-    poles = _poles(result)
     keys = _numbered([*looks.order, NodeLook()])
     edge_looks = _numbered(looks.edges)
     nodes = network.nodes[_NODE_COLUMNS].assign(
         label=["" if label == name else label for name, label in labels.items()],
-        pole=[poles.get(name, "") for name in labels],
         look=[keys[look] for look in looks.nodes.values()],
     )
     edges = values.with_rows(network.edges).assign(
@@ -41,6 +39,7 @@ def page_data(result: Result, drawing: Drawing) -> dict[str, Any]:
         width=[round(width, 1) for width in looks.widths],
         look=[edge_looks[look] for look in looks.edges],
         phrase=_phrases(network),
+        perturbing=of_perturbing(network.edges),
     )
     members = result.tables.get("signals", pd.DataFrame(columns=["signal", "node", "share"]))
     members = members[["signal", "node", "share"]]
@@ -51,6 +50,7 @@ def page_data(result: Result, drawing: Drawing) -> dict[str, Any]:
         "reported": len(result.edges),
         "nearMisses": _columns(values.with_rows(result.near_misses), number),
         "members": _columns(members.assign(label=[labels.get(n, n) for n in members["node"]]), {}),
+        "twoLevels": {number[name]: two for name, two in _two_levels(result) if name in number},
         "outcome": number.get(outcome_name(result) or ""),
         "covariates": _covariates(result),
         "curves": outcome.get("curves", []),
@@ -80,18 +80,19 @@ def _key(key: NodeLook | Key) -> dict[str, Any]:
     return asdict(key) | {"inFocus": asdict(key.in_focus()), "dot": key.dot}
 
 
-def _poles(result: Result) -> dict[str, str]:
-    """The level that counts as higher, for each feature with two."""
+def _two_levels(result: Result) -> list[tuple[str, tuple[str, ...]]]:
+    """The second counts as the higher."""
     named = zip(result.arrays["features"].tolist(), level_names_of(result), strict=False)
-    return {name: levels[1] for name, levels in named if len(levels) == 2}
+    return [(name, levels) for name, levels in named if len(levels) == 2]
 
 
-def _phrases(network: Result) -> "pd.Series[str]":
-    labels, phrases = display_names(network), pd.Series("", network.edges.index)
+def _phrases(network: Result) -> list[str]:
+    """For the edges that touch the outcome."""
+    labels, phrases = display_names(network), {}
     for row, link in outcome_links(network).to_dict("index").items():
         phrase = direction_phrase(network, link["node"], link) if has_direction(link) else None
         phrases[row] = phrase or labels.get(link["node"], link["node"])
-    return phrases
+    return [phrases.get(row, "") for row in network.edges.index]
 
 
 def _covariates(result: Result) -> list[dict[str, Any]]:

@@ -23,10 +23,9 @@ def without_individuals(result: Result) -> Result:
     if ratios := (run["outcome"] or {}).get("covariates"):
         kept = [row for row in ratios if not names_a_level(row)]
         run["outcome"] = run["outcome"] | {"covariates": kept}
-    if result.has_data and len(classes := arrays.get("outcome_classes", ())):
-        arrays["outcome_classes"] = _common_names(
-            np.array(classes), result.arrays["sample_outcome"]
-        )
+    if result.has_data and len(arrays.get("outcome_classes", ())):
+        classes = arrays["outcome_classes"]
+        arrays["outcome_classes"] = _common_names(classes, result.arrays["sample_outcome"])
         if run["settings"]["event"] and arrays["outcome_classes"][-1] != classes[-1]:
             run["settings"]["event"] = _WITHHELD
     return replace(

@@ -5,6 +5,8 @@ const MOST_CANDIDATES = 50;
 const nodeLink = (node) => link(node.label, () => chooseNode(node));
 const fact = (term, ...detail) => [html("dt", {}, term), html("dd", {}, detail)];
 
+const isActivity = (pair) => data.values?.activities.includes(pair.source_row);
+
 function outcomeEvidence(pair) {
   const other = otherEnd(pair, outcome);
   const name = pair.index < edges.length || isMiss(pair) ? other.name : membersOf(pair)[0].node;
@@ -20,15 +22,17 @@ function outcomeEvidence(pair) {
 function featureEvidence(pair) {
   if (!data.values) return note("No sample-level values were saved, so there is no plot.");
   if (pair.source_row < 0 || pair.target_row < 0) return note("These values cannot be plotted.");
-  const { levels, categorical, samples, allSamples } = data.values;
+  const { levels, categorical, ownPast, samples, allSamples } = data.values;
   const ends = [pair.source_row, pair.target_row];
   const isTable = ends.every((row) => levels[row]);
   const arcs = isMiss(pair) ? [] : otherArcs(pair);
-  const given = isTable ? [] : arcs.map((edge) => edge.source_row).filter((row) => row >= 0);
+  const parents = [...arcs.map((edge) => edge.source_row), ...(ownPast[pair.target_row] ?? [])];
+  const given = isTable ? [] : parents.filter((row) => row >= 0);
   const [xs, ys, ...others] = storedValues([...ends, ...given]);
   if (xs.length < 3) return note("Too few samples have both, so there is no plot.");
   const source = { label: pair.source.label, values: xs, levels: levels[ends[0]] };
   const target = { label: pair.target.label, values: ys, levels: levels[ends[1]] };
+  if (isActivity(pair)) source.label += " activity";
   if (pair.lag) source.label += `, ${counted(pair.lag, "step")} earlier`;
   const shown = `${samples < allSamples ? "A random " : ""}${counted(xs.length, "sample")}`;
   if (isTable) {
@@ -56,14 +60,18 @@ function featureEvidence(pair) {
 
 function meaning(edge) {
   if (edge.phrase) return capitalised(edge.phrase);
-  const side = ({ label, kind, pole }, rises) => {
-    if (kind === "categorical" && !pole) return null;
-    return pole
-      ? `${label} ${rises ? "is" : "is not"} ${pole}`
-      : `${rises ? "higher" : "lower"} ${label}`;
+  if (!edge.sign) return null;
+  const { source, target } = edge;
+  const rises = edge.sign > 0;
+  if (edge.perturbing)
+    return `Perturbing ${source.label} ${rises ? "raises" : "lowers"} ${target.label}`;
+  const side = (node, higher) => {
+    const levels = data.twoLevels[node.index];
+    return levels
+      ? `${node.label} ${levels[Number(higher)]}`
+      : `${higher ? "higher" : "lower"} ${node.label}`;
   };
-  const sides = [side(edge.source, true), side(edge.target, edge.sign > 0)];
-  return edge.sign !== 0 && sides.every(Boolean) && `These go together: ${sides.join(", and ")}`;
+  return `With ${side(source, true)}${isActivity(edge) ? " activity" : ""}, ${side(target, rises)}`;
 }
 
 function edgeFacts(edge) {

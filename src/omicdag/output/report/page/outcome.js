@@ -42,7 +42,8 @@ const curvesOf = (kind, name) =>
 
 // A group's survival is known at some of the times only, so that no step is one patient's.
 function survivalPlot({ times, groups }) {
-  const across = numberAxis(shortened(outcome.label, 40), times, 0);
+  const known = times.filter((_, i) => groups.some(({ survival }) => survival[i] != null));
+  const across = numberAxis(shortened(outcome.label, 40), known, 0);
   const up = { ...numberAxis("Share surviving", [0, 1], 0), range: [0, 1.02] };
   const colour = (at) => GROUP_COLOURS[groups.length === 2 ? 2 * at : at % GROUP_COLOURS.length];
   const curves = (toX, toY) =>

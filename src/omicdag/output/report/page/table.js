@@ -19,6 +19,7 @@ const byInterest = [...edges].sort((a, b) => interest(a) - interest(b));
 
 const remarks = (edge) =>
   [
+    edge.perturbing && "of perturbing",
     edge.in_prior && "in the prior",
     edge.alternatives && counted(edge.alternatives.split(";").length, "alternative"),
   ]
@@ -61,6 +62,8 @@ const COLUMNS = [
   { title: "Remarks", key: remarks },
 ].filter(({ key }) => !key || edges.some((edge) => key(edge) != null));
 
+const isOfLevels = (edge) => !edge.perturbing && !touches(edge, outcome);
+
 const KINDS = new Map(
   Object.entries({
     "All edges": () => true,
@@ -68,8 +71,8 @@ const KINDS = new Map(
     "Between tables": (edge) => edge.source.table !== edge.target.table && !touches(edge, outcome),
     Directed: (edge) => edge.directed,
     Undirected: (edge) => !edge.directed,
-    "Rise together": (edge) => edge.sign > 0 && !touches(edge, outcome),
-    "One rises, one falls": (edge) => edge.sign < 0 && !touches(edge, outcome),
+    "Rise together": (edge) => edge.sign > 0 && isOfLevels(edge),
+    "One rises, one falls": (edge) => edge.sign < 0 && isOfLevels(edge),
     "In the prior": (edge) => edge.in_prior,
     "Not in the prior": (edge) => edge.in_prior === 0,
   }).filter(([, belongs]) => edges.some(belongs)),
