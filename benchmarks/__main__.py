@@ -13,7 +13,7 @@ DOCS = Path(__file__).parent.parent / "docs"
 
 
 def with_table(text, table):
-    """Replace the first table after `<!-- table: NAME -->`, unless a heading or marker is nearer."""
+    """Replace the first table after `<!-- table: NAME -->` in the same section."""
     marker = f"<!-- table: {table.name} -->\n"
     before, found, after = text.partition(marker)
     if not found:
