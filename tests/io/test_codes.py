@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 from omicdag.errors import InputError
 from omicdag.io.read import read
@@ -39,3 +40,10 @@ def test_a_code_that_could_be_a_level_is_asked_about(levels, code):
 )
 def test_levels_and_measurements_stay(levels, code):
     assert (read(coded(levels, code)).values[0] == code).all()
+
+
+def test_a_given_code_leaves_sparse_data_sparse():
+    given = sparse.csr_array(np.array([[0, -1.0], [2, 0]]))
+    study = read(given, missing=-1)
+    assert (study.is_sparse, given[0, 1]) == (True, -1)
+    np.testing.assert_array_equal(study.dense(), [[0, np.nan], [2, 0]])

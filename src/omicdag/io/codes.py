@@ -1,5 +1,6 @@
 """Numbers that stand for a missing value, as -9 does among genotypes."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +22,10 @@ def without_codes(study: Study, name: str, given: tuple[float, ...] | None) -> S
     """The study with gaps for the given codes or, by default, for those that discrete data show."""
     if given == () or (not given and (study.is_sparse or study.kind in ("counts", "continuous"))):
         return study
+    if given and study.is_sparse and 0 not in given and not study.levels:
+        stored = study.values.astype(np.result_type(study.values.dtype, np.float32))
+        note = _note(given, _blank(stored.data, given, np.ones(1, bool)))
+        return replace(study, values=stored, notes=(*study.notes, note))
     values = study.dense() if study.is_sparse or study.levels else study.values
     levels, count = dict(study.levels), 0
     for at, feature in enumerate(study.features):
@@ -36,9 +41,13 @@ def without_codes(study: Study, name: str, given: tuple[float, ...] | None) -> S
     if not count:
         return study
     gone = {level for f in levels for level in study.levels[f] if level not in levels[f]}
-    spelt = examples(sorted({*map(as_text, codes), *gone}))
-    note = f"Took {spelt} as missing, in {counted(count, 'value')} (--missing overrides this)."
+    note = _note({*codes, *gone}, count)
     return replace(study, values=values, levels=levels, notes=(*study.notes, note))
+
+
+def _note(codes: Iterable[object], count: int) -> str:
+    spelt = examples(sorted(set(map(as_text, codes))))
+    return f"Took {spelt} as missing, in {counted(count, 'value')} (--missing overrides this)."
 
 
 def _blank(values: Floats, codes: tuple[float, ...], features: Bools) -> int:

@@ -37,8 +37,8 @@ def read(
 
     Args:
         data: A file, a folder of counts, a data frame, a dense or sparse array, an AnnData,
-            or a `Study` to add to. A mapping of names to any of those gives named tables; the
-            next options but one can then be mappings too.
+            or a `Study` to add to. A mapping of names to any of those gives named tables;
+            `samples_in`, `values`, `layer` and `missing` can then be mappings too.
         samples: One or more sample sheets, as files or DataFrames, to be joined by id.
         samples_in: "rows" or "columns". In memory the default is rows; a file is asked to show it.
         values: "counts", "continuous" or "discrete".

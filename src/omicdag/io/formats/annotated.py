@@ -15,8 +15,8 @@ from omicdag.io.files import decoding
 from omicdag.io.formats.arrays import owned
 from omicdag.io.opened import Opened
 from omicdag.io.tables.assembly import assemble, distinct
-from omicdag.io.tables.cells import as_text, find_column
-from omicdag.io.tables.frames import declared, texts
+from omicdag.io.tables.cells import as_text, find_column, texts
+from omicdag.io.tables.frames import declared
 from omicdag.io.tables.measurements import Measurements
 from omicdag.io.tables.vocabulary import LABEL_HEADERS, plain
 

@@ -25,7 +25,7 @@ def read(data: Opened) -> Study:
     request = data.request
     request.refuse_layer("An array")
     if data.frame is not None:
-        array = data.frame.sparse.to_coo()
+        array = array.sparse.to_coo()
     if not hasattr(array, "toarray"):
         try:
             array = array if isinstance(array, np.ma.MaskedArray) else np.asarray(array)

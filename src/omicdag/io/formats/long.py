@@ -13,7 +13,8 @@ from omicdag.core.study import Kind, Study
 from omicdag.errors import InputError, counted, examples
 from omicdag.io.opened import Opened
 from omicdag.io.tables.assembly import assemble, distinct
-from omicdag.io.tables.frames import column_values, texts
+from omicdag.io.tables.cells import texts
+from omicdag.io.tables.frames import column_values
 from omicdag.io.tables.identifiers import file_stems
 from omicdag.io.tables.vocabulary import FEATURE_HEADERS, LABEL_HEADERS, SAMPLE_HEADERS
 

@@ -11,7 +11,7 @@ from omicdag.core.study import Study
 from omicdag.errors import InputError, counted, examples
 from omicdag.io.opened import Opened
 from omicdag.io.tables.assembly import assemble
-from omicdag.io.tables.frames import texts
+from omicdag.io.tables.cells import texts
 from omicdag.io.tables.measurements import Measurements
 from omicdag.io.tables.vocabulary import plain
 
@@ -88,6 +88,6 @@ def _mutations(data: Opened) -> pd.DataFrame:
     titles = ("sample", "gene", "class")
     listed = pd.DataFrame({t: texts(table[at]) for t, at in zip(titles, positions, strict=False)})
     if (blank := listed["sample"] == "").any():
-        line = table.index[blank.argmax()]
+        line = table.index[int(blank.argmax())]
         raise InputError(f"{data.name}, line {line}: it names no sample. Complete or remove it.")
     return listed

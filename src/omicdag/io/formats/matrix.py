@@ -38,10 +38,8 @@ def read(data: Opened) -> Study:
     if data.kind == "parquet":
         study = _read_grid(data.grid(), data.request, "Parquet")
     else:
-        axis, reason = (
-            data.request.samples_in or "rows",
-            "" if data.request.samples_in else "the default",
-        )
+        axis = data.request.samples_in or "rows"
+        reason = "" if data.request.samples_in else "the default"
         if only_counts(frame.columns):
             unnamed = unnamed_features if axis == "rows" else unnamed_samples
             data.frame = frame.set_axis(unnamed(frame.shape[1]), axis="columns")

@@ -14,8 +14,8 @@ from omicdag.errors import InputError, counted, examples
 from omicdag.io.formats.one_sample import HTSEQ, TOOLS, Tool, tool_of
 from omicdag.io.opened import Opened, read_columns
 from omicdag.io.tables.assembly import assemble, distinct
-from omicdag.io.tables.cells import clean
-from omicdag.io.tables.frames import column_values, texts
+from omicdag.io.tables.cells import clean, texts
+from omicdag.io.tables.frames import column_values
 from omicdag.io.tables.identifiers import file_stems, without_summaries
 from omicdag.io.tables.measurements import Measurements
 from omicdag.io.tables.table import table_below

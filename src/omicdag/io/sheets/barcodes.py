@@ -12,6 +12,7 @@ _FIRST_NORMAL = "10"  # Sample types 01 to 09 are tumours.
 
 def level(ids: Sequence[str]) -> int | None:
     """PATIENT or SAMPLE, whichever most of these ids name; None if they are not barcodes."""
+    ids = ids[:: len(ids) // 500 + 1]
     lengths = sorted(len(id_) for id_ in ids if _BARCODE.fullmatch(id_))
     if 2 * len(lengths) <= sum(map(bool, ids)):
         return None

@@ -11,8 +11,7 @@ from omicdag.errors import InputError, counted, examples
 from omicdag.io.sheets import barcodes
 from omicdag.io.sheets.sheet import Sheet
 from omicdag.io.tables.assembly import distinct, sheet_frame, unnamed_samples
-from omicdag.io.tables.cells import find_column
-from omicdag.io.tables.frames import texts
+from omicdag.io.tables.cells import find_column, texts
 from omicdag.io.tables.vocabulary import ID_HEADERS, SAMPLE_HEADERS, SAMPLE_ID_HEADERS, plain
 
 # Other names for a sample that a format supplies: GEO's title, and the file it was counted from.

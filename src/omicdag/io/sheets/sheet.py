@@ -15,7 +15,8 @@ from omicdag.io.opening import open_rows
 from omicdag.io.source import Row
 from omicdag.io.tables import cells
 from omicdag.io.tables.assembly import distinct
-from omicdag.io.tables.frames import as_frame, declared, texts
+from omicdag.io.tables.cells import texts
+from omicdag.io.tables.frames import as_frame, declared
 from omicdag.io.tables.parquet import load_parquet
 from omicdag.io.tables.table import Table, find_table, no_header
 

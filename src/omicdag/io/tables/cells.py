@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time, timedelta
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -52,6 +53,16 @@ def as_text(value: object) -> str:
     if isinstance(value, timedelta | np.timedelta64):
         return as_text(pd.Timedelta(value) / pd.Timedelta(days=1))
     return str(value)
+
+
+def texts(column: Any) -> Array:
+    """A column's cells as text. Each distinct value is spelt once."""
+    cells = np.array(column, object) if isinstance(column, list) else column
+    try:
+        codes, values = pd.factorize(cells)
+    except TypeError:  # Cells such as lists have no hash.
+        codes, values = pd.factorize(np.array(list(map(str, cells)), object))
+    return np.array([*map(as_text, values), ""], object)[codes]
 
 
 def value_text(cell: str) -> str | None:

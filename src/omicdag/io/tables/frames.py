@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Array, Floats
+from omicdag.arrays import Floats
 from omicdag.core import limits
 from omicdag.errors import InputError
 from omicdag.io.source import ID_COLUMNS
 from omicdag.io.tables import cells
-from omicdag.io.tables.cells import as_text
+from omicdag.io.tables.cells import as_text, texts
 from omicdag.io.tables.grid import Grid
 from omicdag.io.tables.measurements import FEW_LEVELS, Block, Measurements, measure
 from omicdag.io.tables.vocabulary import ID_HEADERS, plain
@@ -39,15 +39,6 @@ def declared(frame: pd.DataFrame) -> dict[str, tuple[str, ...]]:
         for title, dtype in frame.dtypes.items()
         if isinstance(dtype, pd.CategoricalDtype)
     }
-
-
-def texts(column: "pd.Series[Any]") -> Array:
-    """A column's cells as text. Each distinct value is spelt once."""
-    try:
-        codes, values = pd.factorize(column)
-    except TypeError:  # Cells such as lists have no hash.
-        codes, values = pd.factorize(column.map(str))
-    return np.array([*map(as_text, values), ""], object)[codes]
 
 
 def column_values(name: str, column: "pd.Series[Any]", title: str, position: int) -> Measurements:
@@ -112,7 +103,7 @@ def frame_grid(frame: pd.DataFrame, name: str) -> Grid:
         _parse_column(parser, column, numbers[:, at], marks[:, at])
     starts = [frame.index] * offset + [column for _, column in frame.iloc[:, :ID_COLUMNS].items()]
     header = [frame.index.name if _names_axis(frame.index) else ""] * offset + list(frame.columns)
-    verbatim = [[as_text(value) for value in column] for column in starts]
+    verbatim = [column.to_numpy(object) for column in starts]
     titles = [as_text(title) for title in header]
     return Grid(name, titles, None, numbers, marks, parser.words, verbatim)
 

@@ -1,7 +1,8 @@
 """A table parsed into numbers, before anything is known about its rows and columns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from omicdag.arrays import Array, Floats
 from omicdag.core import limits
 from omicdag.errors import InputError
 from omicdag.io.source import ID_COLUMNS, Row
-from omicdag.io.tables.cells import GROUPED, CellParser, as_text, clean
+from omicdag.io.tables.cells import GROUPED, CellParser, as_text, texts
 from omicdag.io.tables.table import Table
 
 _SPARE_LINES = 100  # For titles, comments and the header.
@@ -21,7 +22,7 @@ class Grid:
 
     Attributes:
         lines: Each row's line in the file, or None for a table in memory.
-        verbatim: The text of the first few columns, not yet cleaned.
+        verbatim: The cells of the first few columns, as text or as a frame's objects.
         decimal_comma: Whether the file is of a kind that has no commas between thousands.
         first_column: The number of column 0 as the user sees it; a worksheet may start anywhere.
     """
@@ -32,19 +33,22 @@ class Grid:
     numbers: Floats
     marks: Array
     words: Sequence[str]
-    verbatim: Sequence[Sequence[str]]
+    verbatim: Sequence[Any]
     decimal_comma: bool = False
     first_column: int = 1
+    _cleaned: dict[int, list[str]] = field(default_factory=dict, init=False)
 
     def cell(self, row: int, column: int) -> str:
         if column < len(self.verbatim):
-            return clean(self.verbatim[column][row])
+            return as_text(self.verbatim[column][row])
         number = self.numbers[row, column]
         return self.words[int(number)] if self.marks[row, column] >= GROUPED else as_text(number)
 
     def text(self, column: int) -> list[str]:
         if column < len(self.verbatim):
-            return list(map(clean, self.verbatim[column]))
+            if column not in self._cleaned:
+                self._cleaned[column] = texts(self.verbatim[column]).tolist()
+            return list(self._cleaned[column])
         return [self.cell(row, column) for row in range(len(self.numbers))]
 
     def place(self, row: int, column: int) -> str:

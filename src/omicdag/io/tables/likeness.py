@@ -74,7 +74,7 @@ def _typical_values(columns: Floats) -> Floats:
 
 def _of_other_type(values: Floats, usual: Floats) -> Bools:
     """Fractions beside whole numbers or the reverse, or one sign where the samples have both."""
-    whole, usually_whole = (~(block % 1 > 0).any(axis=0) for block in (values, usual))
+    whole, usually_whole = (np.asarray(~(block % 1 > 0).any(axis=0)) for block in (values, usual))
     other = (whole != usually_whole[0]) & (usually_whole == usually_whole[0]).all()
     rarer_sign = np.minimum((usual < 0).sum(axis=0), (usual > 0).sum(axis=0))
     one_sign = ~((values < 0).any(axis=0) & (values > 0).any(axis=0))

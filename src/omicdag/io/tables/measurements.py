@@ -16,6 +16,7 @@ from omicdag.runtime.threads import blocks
 
 # Whole numbers with no more distinct values than this may be categories.
 FEW_LEVELS = 10
+_VALUES_AT_ONCE = 10_000  # Amounts give themselves away long before the end of a table.
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +88,8 @@ def measure(block: Block, *, discrete: bool = False) -> Measurements:
 def is_measured(values: Floats, is_number: Bools) -> bool:
     """Whether the numbers are amounts, rather than codes such as 0, 1 and 2."""
     seen: set[float] = set()
-    for row, mask in zip(values, is_number, strict=True):
-        seen.update(np.unique(row[mask]).tolist())
+    for rows in blocks(len(values), _VALUES_AT_ONCE // max(values.shape[1], 1) + 1):
+        seen.update(np.unique(values[rows][is_number[rows]])[: FEW_LEVELS + 1].tolist())
         if len(seen) > FEW_LEVELS or not all(number.is_integer() for number in seen):
             return True
     return False
