@@ -10,7 +10,7 @@ import pandas as pd
 
 from omicdag.arrays import Floats, Ints
 from omicdag.core.dataset import Dataset
-from omicdag.core.regression import inverse_spread, project_out
+from omicdag.core.regression import TOLERANCE, inverse_spread, project_out
 from omicdag.core.significance import discoveries
 from omicdag.errors import counted, examples
 from omicdag.prepare.prepare import Prepared
@@ -19,7 +19,10 @@ from omicdag.runtime.threads import blocks
 MOST_COPIES = 12  # A larger group is a batch, whose samples each have something to say.
 # The cost is samples² × features. Beyond these, features add no precision and copies no edges.
 ENOUGH_FEATURES, MOST_SAMPLES = 1_000, 5_000
-COINCIDENCES = 10  # Samples can agree in their levels by chance, so a few more or less say nothing.
+# Tied values agree by chance, so samples that differ in some ten features are hardly further apart
+# than doubles. Where that is much of the distance between strangers, no copy can be told.
+COINCIDENCES, WIDEST_MARGIN = 20, 0.3
+FEWEST_FEATURES = 5  # With fewer, two samples' correlation takes too few values.
 FALSE_SHARE = 0.01  # Of the samples that are taken for copies.
 
 
@@ -46,28 +49,28 @@ def with_replicates_averaged(prepared: Prepared) -> Prepared:
     )
 
 
-def near_copies(rows: Floats, resolution: float) -> Ints:
+def near_copies(rows: Floats, margin: float) -> Ints:
     """For each sample, the first of its copies. `rows` are centred features.
 
     Copies are each other's nearest neighbours, with a gap before the next. Where samples are
     scattered smoothly, the logarithms of the distances to the jth and the next neighbour differ by
     an exponential amount over j, so the further neighbours show how wide a gap chance can give.
-    Every distance counts as `resolution` more than it is, so that none is zero.
+    Every distance counts as `margin` more than it is, so that none is zero.
     """
     samples = rows.shape[1]
     own, reach = np.arange(samples), min(2 * MOST_COPIES, samples - 1)
     if reach < 4:
         return own
     distances, nearest = _neighbours(rows, reach)
-    distances += resolution
+    distances += margin + TOLERANCE
     mates = np.arange(1, min(MOST_COPIES, reach // 2 + 1))
     gaps = np.diff(np.log(distances[:, 1:]), axis=1) * np.arange(1, reach)
     usual = np.array([gaps[:, count:].mean() for count in mates])
     chance = np.exp(-gaps[:, mates - 1] / np.maximum(usual, 1e-9)) * len(mates)
-    # The more samples are to be merged, the less of their variation may be lost.
-    is_tight = distances[:, mates] < distances[:, mates + 1] * np.minimum(
-        2 / 3, 6 / (mates + 1) ** 2
-    )
+    # Two relatives can be fairly close by chance. And the more samples are to be merged, the less of
+    # their variation may be lost: a third at four, and a twentieth at eleven.
+    ratio = np.minimum(mates / (mates + 1), 6 / (mates + 1) ** 2)
+    is_tight = distances[:, mates] < ratio * distances[:, mates + 1]
     chance = np.where(is_tight, chance, 1)
     count = np.where(discoveries(chance.min(axis=1), FALSE_SHARE), mates[chance.argmin(axis=1)], 0)
     members = [frozenset(nearest[at, : count[at] + 1].tolist()) | {at} for at in own]
@@ -94,15 +97,15 @@ def _neighbours(rows: Floats, reach: int) -> tuple[Floats, Ints]:
 
 def _first_copies(data: Dataset) -> Ints:
     """Samples that differ in their tables, or in a class or a time of outcome, stay apart."""
-    if data.samples > MOST_SAMPLES:
-        return np.arange(data.samples)
     some = np.arange(0, data.size, -(-data.size // ENOUGH_FEATURES))
+    values = data.values[some]
     # Standardised, one rare level would make near-copies of the few samples that share it.
-    is_discrete = data.features.is_discrete[some]
-    weights = np.where(is_discrete, data.values[some].std(axis=1).clip(max=1), 1)
-    resolution = np.where(is_discrete, COINCIDENCES, 1) @ weights**2 / np.square(weights @ weights)
-    rows = data.residuals(data.values[some], some) * weights[:, None]
-    keys = [near_copies(rows, resolution), *data.measured.values()]
+    differing = (values != np.roll(values, data.samples // 2, axis=1)).mean(axis=1)
+    margin = COINCIDENCES * differing @ (1 - differing) / max(differing.sum(), 1) ** 2
+    if data.samples > MOST_SAMPLES or margin > WIDEST_MARGIN or differing.sum() < FEWEST_FEATURES:
+        return np.arange(data.samples)
+    rows = data.residuals(values, some) * np.sqrt(differing)[:, None]
+    keys = [near_copies(rows, margin), *data.measured.values()]
     if data.outcome and data.outcome.kind != "continuous":
         keys += [data.outcome.values, data.outcome.events, data.outcome.strata]
     _, first, group = np.unique(keys, axis=1, return_index=True, return_inverse=True)

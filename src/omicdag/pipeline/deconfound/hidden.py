@@ -21,18 +21,17 @@ from omicdag.families.scores import BGe
 from omicdag.methods.base import Method, Problem, WarmStart
 from omicdag.methods.consensus import Consensus
 from omicdag.pipeline.deconfound.groups import groups_along, indicators
-from omicdag.pipeline.deconfound.table import TableFit
+from omicdag.pipeline.deconfound.table import LEAST_VARIANCE, TableFit
 from omicdag.pipeline.plan import SAMPLES_PER_FACTOR
 from omicdag.pipeline.resample import ample
 from omicdag.prepare.values.spreads import sample_spreads
 
 Hidden = int | Literal["auto"]
+Fits = dict[str, TableFit]
 
 FEWEST_FEATURES = 20  # Among fewer, a factor cannot be told from edges.
+FEWEST_DISCRETE = 50  # Fewer levels do not show which population a sample is from.
 LENIENT_SEARCHES = 3  # A network of hubs, one below another, comes back in about so many.
-# A regression on codes misses part of each discrete family. A population stands this far above the
-# noise, and does so in the median feature.
-POPULATION = 1.5
 
 
 def with_dependence(data: Dataset, hidden: Hidden) -> Dataset:
@@ -46,23 +45,17 @@ def modelled(problem: Problem, hidden: Hidden, scout: Method) -> tuple[Dataset, 
     data = problem.data
     if hidden == 0:
         return _evened(data), None
-    if data.levels is None:
-        # A discrete feature or a perturbation also sorts samples into groups, which must stay.
-        in_batches = not (data.features.is_discrete.any() or data.is_perturbed.any())
-        fits, state = _fitted(problem, hidden, scout, in_batches)
-        return _given(data, {name: fit.strict for name, fit in fits.items()}), state
-    codes = Nodes.of(data.features.names, table=data.features.table)
-    strata = replace(data, features=codes, covariates=indicators(data.groups))
-    fits = _fitted(replace(problem, data=strata), hidden, scout, in_batches=False)[0]
-    factors = [_populations(fit) for name, fit in fits.items() if name not in data.measured]
-    return replace(data, factors=np.hstack([data.factors, *factors])), None
-
-
-def _fitted(
-    problem: Problem, hidden: Hidden, scout: Method, in_batches: bool
-) -> tuple[dict[str, TableFit], WarmStart | None]:
-    data, state = replace(problem.data, outcome=None), None
+    if data.levels is not None:
+        return _stratified(problem, hidden, scout), None
+    # A discrete feature or a perturbation also sorts samples into groups, which must stay.
+    in_batches = not (data.features.is_discrete.any() or data.is_perturbed.any())
     fits = {name: fit.started(in_batches) for name, fit in _blank(data, hidden).items()}
+    fits, state = _fitted(problem, fits, scout)
+    return _given(data, {name: fit.strict for name, fit in fits.items()}), state
+
+
+def _fitted(problem: Problem, fits: Fits, scout: Method) -> tuple[Fits, WarmStart | None]:
+    data, state = replace(problem.data, outcome=None), None
     # What is adjusted for should be a fact about the data, so the user's seed plays no part.
     seed, enough = np.random.SeedSequence(0), ample(data)
     rows = np.sort(np.random.default_rng(seed).permutation(data.samples)[:enough])
@@ -87,7 +80,7 @@ def _fitted(
     return fits, state and state.for_new_values()
 
 
-def _blank(data: Dataset, hidden: Hidden) -> dict[str, TableFit]:
+def _blank(data: Dataset, hidden: Hidden) -> Fits:
     fits = {}
     for name, nodes in data.features.tables.items():
         part, own = data.part(name), nodes[data.features.role[nodes] == "feature"]
@@ -118,14 +111,29 @@ def _given(data: Dataset, models: dict[str, SampleModel]) -> Dataset:
     return data.given(needed) if needed else data
 
 
-def _populations(fit: TableFit) -> Floats:
-    """Tables of counts cannot be whitened, but can be kept apart for each group of samples."""
-    spectrum, factors = fit.spectrum, fit.spectrum.factors
-    if fit.wanted is None:
-        squares = np.square(fit.data.adjusted[fit.nodes] @ spectrum.directions) / fit.data.dof
-        usual = len(squares) * np.median(squares, axis=0) / chdtri(1, 0.5)
-        factors = factors[:, np.minimum(usual, spectrum.variances) > POPULATION * spectrum.edge]
+def _stratified(problem: Problem, hidden: Hidden, scout: Method) -> Dataset:
+    """Tables of counts cannot be whitened, but can be kept apart for each population."""
+    data = problem.data
+    if hidden == "auto" and data.size < FEWEST_DISCRETE:
+        return data
+    codes = Nodes.of(data.features.names, table=data.features.table)
+    numbers = replace(data, features=codes, covariates=indicators(data.groups))
+    fits = {n: fit.started(in_batches=False) for n, fit in _blank(numbers, hidden).items()}
+    fits = {
+        n: f for n, f in fits.items() if n not in data.measured and (f.wanted or _broad(f).size)
+    }
+    if fits:
+        fits = _fitted(replace(problem, data=numbers), fits, scout)[0]
+    factors = np.hstack([data.factors, *map(_broad, fits.values())])
     if not (count := factors.shape[1]):
-        return factors
+        return data
     members = indicators(groups_along(factors, count + 1)[0])[:, 1:]
-    return np.asarray((members - members.mean(axis=0)) / members.std(axis=0))
+    return replace(data, factors=(members - members.mean(axis=0)) / members.std(axis=0))
+
+
+def _broad(fit: TableFit) -> Floats:
+    """The factors that show in the median feature. Others are families that codes do not fit."""
+    spectrum = fit.spectrum
+    squares = np.square(fit.data.adjusted[fit.nodes] @ spectrum.directions) / fit.data.dof
+    usual = len(squares) * np.median(squares, axis=0) / chdtri(1, 0.5)
+    return spectrum.factors[:, (usual > max(spectrum.edge, LEAST_VARIANCE)) | bool(fit.wanted)]

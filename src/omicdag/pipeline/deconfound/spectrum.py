@@ -8,11 +8,11 @@ from scipy.special import betaincinv
 
 from omicdag.arrays import Floats
 from omicdag.core.dependence import SampleModel
-from omicdag.core.regression import inverse_spread, project_out, span
+from omicdag.core.regression import inverse_spread, project_out, span, sum_of_squares
 from omicdag.pipeline.plan import SAMPLES_PER_FACTOR
-from omicdag.pipeline.resample import AMPLE_SAMPLES
 
-# Edges too weak to be found also make residuals correlate. This much is put down to them.
+# Edges too weak to be found also make residuals correlate. This much is put down to them:
+# above the edge of pure noise, and again above the level to which `lenient` shrinks a factor.
 LEEWAY = 1.1
 
 
@@ -36,17 +36,22 @@ class Spectrum:
         return cls(np.ones(samples), np.empty((samples, 0)), np.empty(0))
 
     @classmethod
-    def of(cls, residuals: Floats, fixed: Floats, spreads: Floats, count: int | None) -> Self:
-        """Of rows in units of their noise, less the `fixed` columns. A `count` forces so many."""
+    def of(
+        cls, residuals: Floats, fixed: Floats, spreads: Floats, count: int | None, least: float
+    ) -> Self:
+        """Of rows in units of their noise, less the `fixed` columns.
+
+        It keeps `count` directions, or else those above both the noise and the `least` variance.
+        """
         basis = span(fixed / spreads[:, None], intercept=False)
         rows = project_out(residuals / spreads, basis)
         features, dof = len(rows), len(basis) - basis.shape[1]
         side = rows if features < len(basis) else rows.T
         variances, vectors = np.linalg.eigh(side @ side.T)
-        # With yet more samples, any slight curvature would stand above noise.
-        edge = LEEWAY * (1 + np.sqrt(features / min(dof, AMPLE_SAMPLES))) ** 2
+        edge = LEEWAY * (1 + np.sqrt(features / dof)) ** 2
         if count is None:
-            count = min(int((variances > edge).sum()), min(features, dof) // SAMPLES_PER_FACTOR)
+            clear = int((variances > max(LEEWAY * edge, least)).sum())
+            count = min(clear, min(features, dof) // SAMPLES_PER_FACTOR)
         variances, vectors = variances[::-1][:count], vectors[:, ::-1][:, :count]
         directions = vectors.T @ rows if side is rows else vectors.T
         directions = directions * inverse_spread(directions, 1) * np.copysign(1, directions[:, :1])
@@ -59,6 +64,11 @@ class Spectrum:
     @property
     def factors(self) -> Floats:
         return self.directions * self.spreads[:, None]
+
+    def is_part_of(self, other: Self) -> bool:
+        """Whether it has fewer factors, of which none is new."""
+        shared = sum_of_squares(self.directions.T @ other.directions)
+        return self.count < other.count and bool((shared > 0.5).all())
 
     def shrunk_to(self, level: float) -> SampleModel:
         """The model under which each direction is left with this variance."""

@@ -21,6 +21,8 @@ from omicdag.prepare.values.spreads import ENOUGH_FEATURES, sample_spreads, some
 # Slopes and spectrum are updated in turn, which costs far less than a search, until the factors'
 # variance changes by less than this share.
 SETTLED, MOST_STEPS = 0.05, 12
+# With many samples, noise hardly passes 1. But a few features whose edges were missed reach this.
+LEAST_VARIANCE = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ class TableFit:
     def started(self, in_batches: bool) -> Self:
         """The estimate before any search."""
         parents = no_parents(self.data.size)
-        fit = self._settled(parents)
+        fit = self._settled(parents, least=0)  # A weak direction may still part two batches.
         batched = fit._in_batches() if in_batches else None
         return batched._settled(parents) if batched else fit
 
@@ -59,7 +61,7 @@ class TableFit:
         fit = replace(self._settled(parents), found_hubs=False)
         while (hub := fit._likely_hub(rules)) is not None:
             star = _with_parent(parents, hub, rules)
-            if (trial := fit._settled(star)).spectrum.count >= fit.spectrum.count:
+            if not (trial := fit._settled(star)).spectrum.is_part_of(fit.spectrum):
                 break
             fit, parents = replace(trial, found_hubs=True), star
         return fit._with_worth(parents)
@@ -70,10 +72,12 @@ class TableFit:
             return self._settled(parents, self.spectrum.count)._with_worth(parents)
         return replace(self._settled(parents, self.wanted - self.batches.shape[1]), worth=1.0)
 
-    def _settled(self, parents: Ints, count: int | None = None) -> Self:
+    def _settled(
+        self, parents: Ints, count: int | None = None, least: float = LEAST_VARIANCE
+    ) -> Self:
         fit = self
         for _ in range(MOST_STEPS):
-            last, fit = fit, fit._step(parents, count)
+            last, fit = fit, fit._step(parents, count, least)
             if np.isclose(fit.spectrum.variances.sum(), last.spectrum.variances.sum(), SETTLED):
                 break
         return fit
@@ -98,7 +102,7 @@ class TableFit:
         loadings = np.hstack([self.batches / TOLERANCE**1.5, model.loadings])
         return replace(model, loadings=loadings, worth=self.worth)
 
-    def _step(self, parents: Ints, count: int | None) -> Self:
+    def _step(self, parents: Ints, count: int | None, least: float) -> Self:
         model, nodes = self.lenient if count is None else self.strict, self.nodes
         white = _residuals(self.data, model, nodes, parents[nodes])
         varying = white.any(axis=1)
@@ -111,7 +115,7 @@ class TableFit:
         if (spreads != 1).any() or (model.spreads != 1).any():
             noise = replace(model, spreads=spreads).whitened(residuals)
             residuals *= inverse_spread(noise, 1)
-        return replace(self, spectrum=Spectrum.of(residuals, fixed, spreads, count))
+        return replace(self, spectrum=Spectrum.of(residuals, fixed, spreads, count, least))
 
     def _likely_hub(self, rules: Rules) -> int | None:
         """A feature, of any table, that may itself be one of the factors.
