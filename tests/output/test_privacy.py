@@ -1,5 +1,7 @@
 """Ids and rare levels are planted in a study, and looked for in every file of its result."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -29,6 +31,7 @@ def write_study(folder):
         "animal": [f"SECRET-donor-{n % 11}" for n in range(SAMPLES)],
         "site": ["SECRET-site" if n in (20, 21) else f"site-{n % 2}" for n in range(SAMPLES)],
         "family": ["other" if n == 30 else "SECRET-family" for n in range(SAMPLES)],
+        "patient": [f"SECRET-patient-{n // 22}" for n in range(SAMPLES)],
         "age": rng.normal(60, 10, SAMPLES),
         "subtype": subtype,
         "status": status,
@@ -46,7 +49,7 @@ def test_without_data_no_file_names_or_describes_a_person(tmp_path, outcome):
     write_study(tmp_path)
     tables = [f"rna={tmp_path / 'SECRET-rna.csv'}", f"protein={tmp_path / 'protein.csv'}"]
     design = ["--samples", str(tmp_path / "SECRET-sheet.csv"), "--adjust", "animal,site,age"]
-    design += ["--nodes", "subtype", "--where", "family=SECRET-family", *outcome]
+    design += ["--nodes", "subtype,patient", "--where", "family=SECRET-family", *outcome]
     options = ["--hidden", "1", "--resamples", "2", "--no-data", "-o", str(tmp_path / "out")]
     assert run(["learn", *tables, *design, *options]) == 0
 
@@ -62,3 +65,11 @@ def test_without_data_no_file_names_or_describes_a_person(tmp_path, outcome):
     numbers = [array for array in network.result.arrays.values() if array.dtype.kind == "f"]
     assert not any(np.isclose(array, EXTREME).any() for array in numbers)
     assert b'"values":null' in contents["report.html"]
+
+
+def test_a_format_1_result_loses_its_levels_too(tmp_path):
+    od.load(Path(__file__).parent / "format_1").save(tmp_path, data=False)
+    network = od.load(tmp_path)
+    assert set(network.result.arrays["predictor_levels"]) == {""}
+    assert network.covariate_effects.empty
+    assert b"B1" not in all_text(tmp_path / "run.json")

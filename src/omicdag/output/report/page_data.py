@@ -16,7 +16,7 @@ from omicdag.output.figure.geometry import BOX_HEIGHT, Layout
 from omicdag.output.figure.looks import Key, NodeLook
 from omicdag.output.findings import has_direction, outcome_links
 from omicdag.output.report.plotted import PlottedValues
-from omicdag.output.store.privacy import names_a_level
+from omicdag.output.store.privacy import names_a_level, without_private_names
 from omicdag.output.summary import why_undirected
 from omicdag.pipeline.stored_data import level_names_of
 
@@ -25,6 +25,7 @@ _NODE_COLUMNS = ["name", "role", "table", "kind", "tier", "samples", "dropped", 
 
 def page_data(result: Result, drawing: Drawing) -> dict[str, Any]:
     """Nodes and edges are referred to by their rows in the drawing's network."""
+    result = without_private_names(result)
     network, looks, outcome = drawing.network, drawing.looks, result.run["outcome"] or {}
     labels, values = display_names(network), PlottedValues(result)
     number = {name: row for row, name in enumerate(labels)}

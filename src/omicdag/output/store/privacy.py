@@ -20,6 +20,8 @@ def without_individuals(result: Result) -> Result:
     arrays = {
         name: array for name, array in result.arrays.items() if not name.startswith(_PRIVATE_ARRAYS)
     }
+    if "predictor_levels" in arrays and "predictor_centre" not in arrays:
+        arrays |= _format_1_predictor(arrays)
     if ratios := (run["outcome"] or {}).get("covariates"):
         kept = [row for row in ratios if not names_a_level(row)]
         run["outcome"] = run["outcome"] | {"covariates": kept}
@@ -35,6 +37,12 @@ def without_individuals(result: Result) -> Result:
         tables={name: rows for name, rows in result.tables.items() if not OPTIONAL_TABLES[name]},
         arrays=arrays,
     )
+
+
+def without_private_names(result: Result) -> Result:
+    """For the report, which plots samples but names none."""
+    arrays = {name: a for name, a in result.arrays.items() if not name.startswith("private_")}
+    return replace(result, arrays=arrays)
 
 
 def names_a_level(ratio: dict[str, Any]) -> bool:
@@ -59,3 +67,9 @@ def _common_names(classes: Array, codes: Array) -> Array:
     return np.where(
         counts < SMALLEST_GROUP, [f"rare {at + 1}" for at in range(len(counts))], classes
     )
+
+
+def _format_1_predictor(arrays: dict[str, Array]) -> dict[str, Array]:
+    """It named each covariate's levels. Without their terms, every level counts as average."""
+    kept = arrays["predictor_is_feature"] | (arrays["predictor_levels"] == "")
+    return {name: a[..., kept] for name, a in arrays.items() if name.startswith("predictor_")}
