@@ -27,6 +27,12 @@ PAPER = {
     100: (101.7, 1.8, 2.3),
     1000: (119.4, 2.0, 2.2),
 }
+# Example 2's covariates, as printed.
+Q = np.array([
+    [-1.32, 0.22, 0.37, -1.53, -0.73, 0.92, 1.02, 0.27, -0.64, -0.15],
+    [0.83, -1.37, 0.61, 1.52, -0.01, 0.87, -0.44, -0.59, 0.20, 0.48],
+    [-1.74, 0.55, 0.60, 0.82, 0.93, -0.09, -0.04, 0.11, -0.21, -0.12],
+]).T  # fmt: skip
 HEADINGS = "Example 1, spurious", "Example 2, correct", "Example 2, spurious"
 
 
@@ -41,7 +47,7 @@ def example(number, seed, strong=False):
     if number == 1:
         features, parents, covariates = 100, {}, np.repeat(np.eye(2), 50, axis=0)
     else:
-        features, parents, covariates = 20, {18: [0, 1], 19: [18]}, rng.normal(size=(10, 3))
+        features, parents, covariates = 20, {18: [0, 1], 19: [18]}, Q
     counts = np.array([len(parents.get(node, ())) for node in range(features)])
     while True:
         sd = np.sqrt(0.5 / rng.gamma((2 + counts) / 2))

@@ -5,12 +5,13 @@ import pandas as pd
 
 import omicdag as od
 from benchmarks import peers
-from benchmarks.harness import Table, measure, seconds, timed
+from benchmarks.harness import Table, measure
 from benchmarks.suites.causnet import extremes
 from omicdag.analysis.evaluate import curve_areas
 
 METRICS = {"TPR": "tpr", "FPR": "fpr", "PPV": "ppv", "ACC": "accuracy", "MCC": "mcc", "F": "f"}
 SMALLEST = "grn/dream3_size10_yeast1"
+SWEEP = 0.5, 0.3, 0.2, 0.15, 0.1, 0.07, 0.05, 0.03, 0.02, 0.01, 0.0
 # Each data set's threshold and its printed METRICS and AUC, from Tables 1 and 3.
 PAPER = {
     SMALLEST: (0.03, [0.900, 0.050, 0.692, 0.944, 0.759, 0.782, 0.942]),
@@ -27,21 +28,27 @@ COMPARATORS = {
 
 
 def run(context):
-    _learned(context, SMALLEST, od.LBN(0.03, 0.03))  # Loads the compiled code.
     yield Table("lbn-stages", list(_stages(context)))
     yield Table("lbn-sweep", list(_sweep(context)))
     yield Table("lbn-accuracy", list(_accuracy(context)))
     yield Table("lbn-comparators", list(_comparators(context)))
     if not context.quick:
-        yield Table("lbn-bsubtilis", list(_bsubtilis(context)))
+        yield Table("lbn-organism", list(_organism(context)))
     yield Table("lbn-extremes", list(extremes(context, {"`lbn`": od.LBN()})))
 
 
 def _learned(context, name, method, **options):
     frame = context.expression(name)
     study = od.read(frame, samples=context.sheet(name))
-    network, taken = timed(od.learn, study, method=method, transform="none", threads=1, **options)
-    return measure(network, context.gold(name), frame.columns) | {"seconds": taken}
+    network = od.learn(study, method=method, transform="none", threads=1, **options)
+    return measure(network, context.gold(name), frame.columns)
+
+
+def _swept_auc(context, name):
+    """The area under the rates of the networks at each threshold, as the paper takes it."""
+    runs = [_learned(context, name, od.LBN(value, value)) for value in SWEEP]
+    points = sorted([(0, 0), (1, 1), *((m["directed_fpr"], m["directed_tpr"]) for m in runs)])
+    return float(np.trapezoid(*np.transpose(points)[::-1]))
 
 
 def _row(metrics):
@@ -58,7 +65,12 @@ def _accuracy(context):
         published = od.LBN(threshold, threshold)
         runs = {
             "Ours": _learned(context, name, published),
-            "Ours, default thresholds": _learned(context, name, od.LBN()),
+            "Ours, `--later-rounds enlarge`": _learned(
+                context, name, od.LBN(threshold, threshold, later_rounds="enlarge")
+            ),
+            "Ours, `--local-search parents`": _learned(
+                context, name, od.LBN(threshold, threshold, local_search="parents")
+            ),
         }
         if "knocked_out" in context.sheet(name):
             runs["Ours, `--perturbed`"] = _learned(
@@ -67,7 +79,8 @@ def _accuracy(context):
         figures = dict(zip([*METRICS, "AUC"], printed, strict=True))
         yield {"Data": _label(name), "LBN": f"Paper, at {threshold}", **figures}
         for label, metrics in runs.items():
-            yield {"LBN": label, **_row(metrics), "Time": seconds(metrics["seconds"])}
+            swept = _swept_auc(context, name) if label == "Ours" else np.nan
+            yield {"LBN": label, **_row(metrics), "AUC by sweep": swept}
 
 
 def _comparators(context):
@@ -84,7 +97,6 @@ def _comparators(context):
                 "F": metrics["directed_f"],
                 "Paper's F": printed[at],
                 "Undirected F": metrics["f"],
-                "Time": seconds(answer.seconds),
             }
 
 
@@ -118,12 +130,15 @@ def _sweep(context):
         yield {"Varied": f"`{option}`", **dict(zip(map(str, values), accuracy, strict=True))}
 
 
-def _bsubtilis(context):
-    name = "grn/bsubtilis"
+def _organism(context):
+    name = "grn/ecoli_m3d"
     frame, truth = context.expression(name), context.gold(name)
     regulators = (context.folder(name) / "regulators.txt").read_text().split()
-    network, taken = timed(od.learn, frame, method="lbn", regulators=regulators, threads=1)
-    ranked = network.ranking.pivot(index="source", columns="target", values="score")
+
+    def ranked(method):
+        network = od.learn(frame, method=method, regulators=regulators, threads=1)
+        return network.ranking.pivot(index="source", columns="target", values="score")
+
     true = pd.crosstab(*map(np.array, zip(*truth, strict=True)))
     true = true.reindex(index=regulators, columns=frame.columns, fill_value=0).to_numpy(bool)
     standard = (frame - frame.mean()) / frame.std()
@@ -145,13 +160,10 @@ def _bsubtilis(context):
         for side in ("Regulators", "Targets")
         for figure in ("mean AUC", "over 0.7", "over 0.8")
     ]
-    for label, cells, time in (
-        ("Paper, *E. coli*", [0.761, 0.600, 0.450, 0.747, 0.558, 0.388], ""),
-        ("Ours, *B. subtilis*", summary(ranked), seconds(taken)),
-        (
-            "Correlation alone, *B. subtilis*",
-            summary((standard[regulators].T @ standard).abs()),
-            "",
-        ),
+    for label, cells in (
+        ("Paper", [0.761, 0.600, 0.450, 0.747, 0.558, 0.388]),
+        ("`lbn`", summary(ranked("lbn"))),
+        ("`consensus`", summary(ranked("consensus"))),
+        ("Correlation alone", summary((standard[regulators].T @ standard).abs())),
     ):
-        yield {"Ranking": label, **dict(zip(headings, cells, strict=True)), "Time": time}
+        yield {"Ranking": label, **dict(zip(headings, cells, strict=True))}

@@ -1,4 +1,4 @@
-"""`--perturbed` on the DREAM3 knock-outs, on simulated screens and on the Sachs cytometry data."""
+"""`--perturbed` on DREAM3, simulated screens, two real ones and the Sachs cytometry data."""
 
 import numpy as np
 import pandas as pd
@@ -7,8 +7,10 @@ import omicdag as od
 from benchmarks import peers
 from benchmarks.harness import Table, learned, mean, measure, precision_recall
 from benchmarks.screens import knock_out_screen
+from omicdag.analysis.evaluate import curve_areas
 
 Z_CUT = 3.5
+INDUCED = "STAT1", "PSMB9", "UBE2L6", "JAK2"  # By interferon gamma.
 # The protein on which each reagent acts.
 REAGENTS = {
     "aktinhib": "akt",
@@ -23,6 +25,8 @@ REAGENTS = {
 
 def run(context):
     yield Table("knock-outs", list(knock_outs(context)))
+    yield Table("real-screens", list(real_screens(context)))
+    yield Table("interferon", list(interferon(context)))
     yield Table("sachs", list(sachs(context)))
 
 
@@ -57,6 +61,44 @@ def z_scores(study):
     source, target = study.sheet["knocked_out"].to_numpy()[sample], np.array(study.features)[gene]
     edges = pd.DataFrame({"source": source, "target": target, "directed": True})
     return peers.Answer(edges[source != target], 0)
+
+
+def real_screens(context):
+    """Deletions of yeast regulators, scored by binding and by a screen that induces them."""
+    name = "grn/yeast_kemmeren_tfko"
+    data, sheet = context.expression(name), context.sheet(name)
+    away = data.set_axis(sheet.loc[data.index, "knocked_out"]) - data.median()
+    rankings = {"omicdag": od.learn(od.read(data, samples=sheet), perturbed="knocked_out").ranking}
+    for label, spread in (("z-score", away.std()), ("Robust z-score", away.abs().median())):
+        z = (away / spread).abs().rename_axis(index="source", columns="target")
+        rankings[label] = z.stack().rename("score").reset_index().query("source != target")
+    for label, ranking in rankings.items():
+        row, ranking = {"Ranking": label}, ranking.sort_values("score", ascending=False)
+        for truth, file in (("ChIP", "gold.tsv"), ("Induction", "gold_other_screen.tsv")):
+            gold = context.gold(name, file)
+            hits = pd.MultiIndex.from_frame(ranking[["source", "target"]]).isin(gold)
+            areas = curve_areas(ranking["score"].to_numpy(), hits, len(gold), data.size)
+            row |= {
+                f"{truth}: AUPR": f"{areas['aupr']:.3f}",
+                f"{truth}: top 100": hits[:100].mean(),
+            }
+        yield row
+
+
+def interferon(context):
+    name = "grn/papalexi_eccite"
+    data, sheet = context.expression(name), context.sheet(name)
+    shuffled = np.random.default_rng(context.seed).permutation(sheet["knocked_out"])
+    for label, labels in (("As given", sheet["knocked_out"]), ("Shuffled", shuffled)):
+        study = od.read(data, samples=sheet.assign(knocked_out=labels))
+        edges = od.learn(study, perturbed="knocked_out").edges
+        targets = edges.groupby("source")["target"]
+        row = {"Labels": label, "Edges": len(edges)}
+        for gene in ("IFNGR1", "IFNGR2", "JAK2", "STAT1"):
+            found = targets.get_group(gene) if gene in targets.groups else []
+            marked = [marker for marker in INDUCED if marker in set(found)]
+            row[f"From {gene}"] = f"{len(found)}: {', '.join(marked)}" if marked else len(found)
+        yield row
 
 
 def sachs(context):

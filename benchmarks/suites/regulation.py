@@ -12,7 +12,7 @@ TREES = 100
 def run(context):
     warm_up()
     names = [f"dream4_multifactorial_{number}" for number in (1, 2, 3)]
-    names += [] if context.quick else ["bsubtilis"]
+    names += [] if context.quick else ["bsubtilis", "ecoli_m3d"]
     yield Table("regulation", [row for name in names for row in beside_genie3(context, name)])
 
 

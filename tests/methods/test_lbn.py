@@ -79,6 +79,14 @@ def test_each_stage_only_removes_arcs(seed):
     assert mi > bn >= cmi >= final != set()
 
 
+def test_enlarged_rounds_can_win_back_a_link():
+    problem = posed(random_study(30, 300, 0))
+    links, first = (arcs_of(LBN(stop_after=stage).fit(problem)) for stage in ("mi", "cmi"))
+    final = arcs_of(LBN(later_rounds="enlarge").fit(problem))
+    assert final - first
+    assert final <= links
+
+
 def test_a_hub_keeps_far_more_targets_than_a_local_network_holds():
     truth = [(0, target) for target in range(1, 100)]
     found = skeleton(arcs_of(LBN(local_size=6).fit(posed(linear(truth, 100)))))

@@ -7,7 +7,7 @@ import pytest
 from omicdag.core.parents import no_parents
 from omicdag.search.exact.families import unbeaten_families
 from omicdag.search.exact.local_networks import local_parents, neighbourhoods
-from omicdag.search.greedy.pruning import conditioning_sets
+from omicdag.search.greedy.pruning import conditioning_sets, within_two_steps
 from tests.search.brute_force import FunctionScore, all_dags, as_rows, as_sets, everyone_else
 
 
@@ -39,6 +39,14 @@ def test_a_node_gets_its_parents_from_every_best_local_dag(seed):
     assert as_sets(local_parents(scorer, lists, members, True)) == pooled
     alone = tuple({u for u in range(4) if u != v and weight[u, v] > 0} for v in range(4))
     assert as_sets(local_parents(scorer, lists, members, False)) == alone
+
+
+def test_pairs_within_two_steps_are_those_that_networkx_finds():
+    graph = nx.gnm_random_graph(20, 25, seed=0)
+    pairs = list(combinations(graph, 2))
+    near = within_two_steps(*np.array(graph.edges).T, 20, *np.array(pairs).T)
+    reach = dict(nx.all_pairs_shortest_path_length(graph, 2))
+    assert near.tolist() == [b in reach[a] for a, b in pairs]
 
 
 @pytest.mark.parametrize("order", [1, 2])

@@ -15,12 +15,14 @@ from omicdag.families.information.dependence import Dependence, dependence_of
 from omicdag.methods.base import Fit, Method, Problem
 from omicdag.methods.optimum import parent_limit, score_lists, supported_parents
 from omicdag.methods.settings import check_number, check_whole
+from omicdag.search.arc_sets import arc_keys
 from omicdag.search.exact.local_networks import local_parents, neighbourhoods
-from omicdag.search.greedy.pruning import conditioning_sets
+from omicdag.search.greedy.pruning import conditioning_sets, within_two_steps
 from omicdag.search.screening import Associations
 
 MOST_LINKS = 40  # Into one gene. A regulator may still have any number of targets.
 SIGNIFICANCE = 0.05
+MOST_ROUNDS = 20  # The paper's networks settle in 10 to 20.
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class LBN(Method):
         local_size: The most genes in one local network.
         local_search: Whether to find the best DAG on those genes, or only one gene's parents.
         prune_when: Whether all conditioning sets must explain an edge away, or any one.
+        later_rounds: Whether they only remove arcs, or offer each gene those two steps away.
     """
 
     name = "lbn"
@@ -54,12 +57,13 @@ class LBN(Method):
     local_size: int = 12
     local_search: Literal["dag", "parents"] = "dag"
     prune_when: Literal["all", "any"] = "all"
+    later_rounds: Literal["remove", "enlarge"] = "remove"
 
     def __post_init__(self) -> None:
         given = (name for name in ("mi_threshold", "cmi_threshold") if vars(self)[name] is not None)
         check_number(self, *given)
         check_whole(self, "local_size", 2, 16)
-        for setting in ("stop_after", "local_search", "prune_when"):
+        for setting in ("stop_after", "local_search", "prune_when", "later_rounds"):
             choices, value = get_args(get_type_hints(LBN)[setting]), getattr(self, setting)
             if value not in choices:
                 option = setting.replace("_", "-")
@@ -75,16 +79,21 @@ class LBN(Method):
         pairs = Associations.of_features(score, dependence, rules, genes, MOST_LINKS)
         links = self._links(problem, pairs, rules.possible_pairs())
         arcs, pruned, rounds = links, links.where(np.empty(0, np.int64)), 0
-        while self.stop_after != "mi":
-            before, rounds = len(arcs.source), rounds + 1
+        seen: set[bytes] = set()
+        while self.stop_after != "mi" and rounds < MOST_ROUNDS:
+            rounds += 1
+            if rounds > 1 and self.later_rounds == "enlarge":
+                arcs = self._enlarged(problem, arcs, links)
             arcs = self._local_networks(problem, arcs, radius=min(rounds, 2))
             if self.stop_after == "bn":
                 break
             for order in (1, 2):
                 arcs, stays = self._conditioned(problem, dependence, arcs, order)
                 arcs, pruned = arcs.where(stays), pruned.joined(arcs.where(~stays))
-            if self.stop_after == "cmi" or (rounds > 1 and len(arcs.source) == before):
+            graph = np.sort(arc_keys(arcs.source, arcs.target)).tobytes()
+            if self.stop_after == "cmi" or (rounds > 1 and graph in seen):
                 break
+            seen.add(graph)
         fit = _merged(problem, arcs)
         if problem.data.outcome:
             fit = fit.joined(self._outcome(problem))
@@ -97,8 +106,13 @@ class LBN(Method):
         strong = _dependent(pairs.information, pairs.p_value, self.mi_threshold, tests)
         return pairs.where(strong | problem.rules.requires(pairs.source, pairs.target))
 
+    def _enlarged(self, problem: Problem, arcs: Associations, links: Associations) -> Associations:
+        """Step 5: the links between genes that are now at most two steps apart."""
+        graph = arcs.source, arcs.target, problem.data.size
+        return links.where(within_two_steps(*graph, links.source, links.target))
+
     def _local_networks(self, problem: Problem, arcs: Associations, radius: int) -> Associations:
-        """Steps 2, 3 and 5: each gene keeps the parents that it has in its own local network."""
+        """Steps 2 and 3: each gene keeps the parents that it has in its own local network."""
         lists = arcs.rows(problem.data.size)
         members = neighbourhoods(lists, radius, self.local_size)[sizes(lists) > 0]
         scorer = partial(score_lists, problem, most=_most_parents(problem))

@@ -22,13 +22,13 @@ def ranking_of(fit: Fit, plan: Plan, edges: pd.DataFrame) -> pd.DataFrame:
     """A weighed pair scores its strength, which is above zero, and another |r| - 1.
 
     Many posterior probabilities are all but 1, so association breaks those ties. It is taken
-    without the hidden factors, which can hold a regulator's own signal. With regulators, the
-    reported edges come first, and score their support plus 1.
+    without the hidden factors, which can hold a regulator's own signal. Where a ridge ranks
+    the regulators, the reported edges come first, and score their support plus 1.
     """
     problem, tie_break = plan.problem, TIE_BREAK * plan.settings.method.gives_posterior
     nodes, weighed = len(problem.data.nodes), fit.strength > NEGLIGIBLE
     strength = pd.Series(fit.strength[weighed], (fit.source * nodes + fit.target)[weighed])
-    if tie_break and plan.settings.constraints.regulators is not None:
+    if "ridge_weight" in fit.details:
         keys = edges["source"].to_numpy(np.int64) * nodes + edges["target"].to_numpy(np.int64)
         first = pd.Series(1 + edges["support"].to_numpy(float), keys)
         strength = pd.concat([first, strength[~strength.index.isin(keys)]])

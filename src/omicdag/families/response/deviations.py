@@ -141,7 +141,10 @@ def _carried(deviations: Deviations, marks: Bools) -> float | None:
         return None
     some = slice(None, None, len(target) * len(pooled.code) // MOST_PRODUCTS + 1)
     target, condition, source = target[some], condition[some], leader[condition[some]]
-    quiet = ((np.abs(z[source]) < QUIET) & (np.abs(z[target]) < QUIET))[:, pooled.code]
+    # Where much responds, faint responses would pass for everyday variation.
+    stirred = np.square(z * ~pooled.own).clip(max=STRONG**2).sum(axis=0)
+    calm = stirred <= np.median(stirred)
+    quiet = ((np.abs(z[source]) < QUIET) & (np.abs(z[target]) < QUIET) & calm)[:, pooled.code]
 
     def at_rest(values: Floats) -> Floats:
         return standardised((values - _total(values * quiet) / _total(quiet).clip(1)) * quiet)

@@ -55,6 +55,7 @@ def second_opinion(fit: Fit, plan: Plan) -> tuple[Fit, Fit]:
     if votes and trust:
         shares = votes.of_sources([data.features[node] for node in own], beliefs)
     _state(plan, trust)
+    fit = replace(fit, details={**fit.details, "ridge_weight": round(weight, 2)})
     return _weighed(
         fit, plan, sources, stands, np.broadcast_to(shares, stands.shape), trust, weight
     )
@@ -99,7 +100,8 @@ def _weighed(
     row, target = np.nonzero(strength > least)
     nothing = np.zeros(len(row))
     ranked = Fit(sources[row], target, nothing, nothing, 0 * row, strength[row, target])
-    return backed, ranked.joined(Fit(**{name: getattr(fit, name)[~judged] for name in Fit.ARRAYS}))
+    others = replace(fit, **{name: getattr(fit, name)[~judged] for name in Fit.ARRAYS})
+    return backed, ranked.joined(others)
 
 
 def _state(plan: Plan, trust: float) -> None:

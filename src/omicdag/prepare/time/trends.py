@@ -11,7 +11,7 @@ from omicdag.prepare.time.courses import Courses
 
 DEGREES = 1, 2, 3, 5, 8, 12, 20
 MOST_PATTERNS = 3
-FEWEST_FOR_PATTERNS = 10  # Among fewer features, a pattern is mostly one feature's own course.
+FEWEST_FOR_PATTERNS = 5  # Among fewer features, a pattern is mostly one feature's own course.
 MOST_SPENT = 0.5  # The share of the steps that a curve or the patterns may use up.
 
 
@@ -41,6 +41,8 @@ def shared_trends(values: Floats, courses: Courses, known: Floats) -> dict[str, 
             if len(now) - wider.shape[1] < max(MOST_SPENT * len(now) - 2, 8):
                 break
             cost = (wider.shape[1] - basis.shape[1]) / 2 * np.log(len(now))
+            if merit_of is np.median:  # Each feature's own news is a part of each pattern.
+                cost += columns.shape[1] / len(lags) * len(now) / len(values)
             gains = (len(now) - basis.shape[1]) / 2 * (left - _unexplained(values, lags, wider))
             if (merit := float(merit_of(gains - cost))) > best + 1e-6:
                 best, chosen[kind] = merit, columns
