@@ -10,6 +10,7 @@ import pandas as pd
 
 from omicdag.arrays import Array
 from omicdag.core.dataset import Dataset
+from omicdag.core.stand_ins import is_stand_in
 from omicdag.core.study import Study
 from omicdag.methods.base import Fit
 from omicdag.pipeline.plan import Plan
@@ -38,7 +39,9 @@ def record_of(
         "settings": settings.as_record(),
         "data": {
             "samples": data.samples,
-            "features": data.size,
+            "features": int(
+                ((data.features.role == "feature") & ~is_stand_in(data.features)).sum()
+            ),
             "kind": prepared.kind,
             "sample_worth": data.worth,
         },

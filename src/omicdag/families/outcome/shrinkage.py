@@ -13,13 +13,13 @@ from scipy.special import expit, softmax
 from omicdag.arrays import Floats
 from omicdag.core.dataset import Outcome
 from omicdag.core.regression import project_out, span
+from omicdag.families.outcome.large_effects import LargeEffects
 from omicdag.families.outcome.likelihoods import cox_residuals
 from omicdag.families.outcome.score import LOGISTIC_RIDGE, risk_sets
-from omicdag.families.outcome.single_effects import SingleEffects
 
 # The variance that the small effects together may give the linear predictor: none to nearly all.
 TOTALS = np.geomspace(1e-2, 1e3, 51)
-SHORTLIST = 100  # New features a step that are tried for a large effect.
+WARMING = 3  # Steps in which the large effects go first, or the small ones would soak them up.
 MOST_STEPS = 12
 SETTLED = 0.05  # A change in the linear predictor, against its spread, too small to reorder much.
 LONGEST_STEP = 4.0  # Far from the optimum, Newton's steps can be wild.
@@ -42,16 +42,20 @@ def shrunken_fit(outcome: Outcome, covariates: Floats, features: Floats) -> Floa
     parts = [_Part(fixed, features, root, outcome.kind == "continuous") for _ in range(count)]
     slopes = _slopes(outcome)
     coefficients, eta = np.zeros((count, len(design))), np.zeros((count, design.shape[1]))
-    for _ in range(MOST_STEPS):
+    for turn in range(MOST_STEPS):
         before = eta.copy()
         for row, part in enumerate(parts):
             gradient, weights = slopes(eta)
-            step = part.refitted(eta[row], gradient[row], weights[row]) - coefficients[row]
+            step = part.refitted(eta[row], gradient[row], weights[row], turn < WARMING)
+            step -= coefficients[row]
             change = step @ design
             pace = 1 if part.is_linear else LONGEST_STEP / max(np.abs(change).max(), LONGEST_STEP)
+            if len(features) and not part.is_linear:  # Shorter steps end a swing between two fits.
+                pace *= min(WARMING / (turn + 1), 1)
             coefficients[row] += pace * step
             eta[row] += pace * change
-        if (eta - before).std(axis=1).max() <= SETTLED * eta.std(axis=1).max():
+        settled = (eta - before).std(axis=1).max() <= SETTLED * eta.std(axis=1).max()
+        if settled and turn > WARMING:
             break
     if count > 1:
         coefficients = coefficients[1:] - coefficients[0]
@@ -94,16 +98,16 @@ class _Part:
 
     def __init__(self, fixed: Floats, features: Floats, root: Floats, is_linear: bool) -> None:
         self._fixed, self._features, self._root, self.is_linear = fixed, features, root, is_linear
-        self._large = SingleEffects(len(features))
+        self._large = LargeEffects(len(features))
         self._scale = np.empty(0)
 
-    def refitted(self, eta: Floats, gradient: Floats, weights: Floats) -> Floats:
+    def refitted(self, eta: Floats, gradient: Floats, weights: Floats, warming: bool) -> Floats:
         """The coefficients after one step of Newton's method."""
         scale = np.sqrt(np.maximum(weights, 1e-8))
         if not np.array_equal(scale, self._scale):
             self._weigh(scale)
         working = eta + gradient / scale**2
-        effects = self._effects(working) if len(self._features) else np.empty(0)
+        effects = self._effects(working, warming) if len(self._features) else np.empty(0)
         rest = self._padded(working - effects @ self._features)
         return np.append(np.linalg.lstsq(self._held, rest, rcond=None)[0], effects)
 
@@ -127,40 +131,49 @@ class _Part:
     def _weighted(self, rows: Floats) -> Floats:
         return project_out(self._padded(rows), self._basis)
 
-    def _effects(self, working: Floats) -> Floats:
-        """Every feature's expected coefficient, large and small parts together."""
-        large, features, response = self._large, self._features, self._weighted(working)
-        left = response - large.coefficients @ self._weighted(features[large.among])
-        promise = np.abs(self._pull(left, self._small(left, features[large.among])[0]))
-        large.consider(np.argsort(-promise, kind="stable")[:SHORTLIST])
-
-        design = self._weighted(features[large.among])
-        total, noise = self._small(left, features[large.among])
+    def _effects(self, working: Floats, warming: bool) -> Floats:
+        """Every feature's expected coefficient, over the models with large effects and without."""
+        large, response = self._large, self._weighted(working)
+        left, total, noise = self._beside_large(response, warming)
+        large.consider(self._pulls(left, total))
+        both = np.vstack([self._weighted(self._features[large.among]), response])
         damping = 1 - 1 / np.sqrt(1 + total * self._strengths)
-        both = np.vstack([design, response])
-        whitened = both - ((both @ self._axes.T) * damping) @ self._axes
-        large.fit(whitened[:-1], whitened[-1], noise)
+        both -= ((both @ self._axes.T) * damping) @ self._axes
+        evidence = large.fit(both[:-1], both[-1], noise)
+        spread = len(self._scale) * np.log(noise) + np.log1p(total * self._strengths).sum()
+        evidence -= (both[-1] @ both[-1] / noise + spread) / 2
 
-        left = response - large.coefficients @ design
-        total = self._small(left, features[large.among])[0]
-        effects = self._pull(left, total) * total / len(features)
-        effects[large.among] += large.coefficients
-        return effects
+        left, total, _ = self._beside_large(response, warming)
+        with_large = self._pulls(left, total) * total / len(self._features)
+        with_large[large.among] += large.coefficients
+        total, _, rival = self._small(response @ response, np.square(self._axes @ response))
+        without = self._pulls(response, total) * total / len(self._features)
+        return np.asarray(without + expit(evidence - rival) * (with_large - without))
 
-    def _pull(self, left: Floats, total: float) -> Floats:
+    def _pulls(self, left: Floats, total: float) -> Floats:
         """Each feature's product with what the small effects leave of these residuals."""
         taken = total * self._strengths / (1 + total * self._strengths)
         residuals = left - (self._axes @ left * taken) @ self._axes
         return np.asarray(self._features @ (residuals[: len(self._scale)] * self._scale))
 
-    def _small(self, left: Floats, in_play: Floats) -> tuple[float, float]:
-        """The small effects' total variance, averaged over its evidence, and the noise's."""
-        design = self._weighted(in_play)
-        along = np.square(self._axes @ left) + self._large.uncertainty(design @ self._axes.T)
-        whole = left @ left + self._large.uncertainty(design).sum()
-        growth = TOTALS[:, None] * self._strengths
+    def _beside_large(self, response: Floats, warming: bool) -> tuple[Floats, float, float]:
+        """What the large effects leave, and in that the small effects' variance and the noise's."""
+        large, design = self._large, self._weighted(self._features[self._large.among])
+        left = response - large.coefficients @ design
+        along = np.square(self._axes @ left) + large.uncertainty(design @ self._axes.T)
+        whole = left @ left + large.uncertainty(design).sum()
+        return left, *self._small(whole, along, TOTALS[:1] if warming else TOTALS)[:2]
+
+    def _small(
+        self, whole: float, along: Floats, totals: Floats = TOTALS
+    ) -> tuple[float, float, float]:
+        """The small effects' variance and the noise's, averaged over the evidence; and its peak.
+
+        `whole` is the residuals' sum of squares, and `along` their square on each axis.
+        """
+        growth, samples = totals[:, None] * self._strengths, len(self._scale)
         squares = np.maximum(whole - (growth / (1 + growth)) @ along, 1e-12)
-        misfit = len(self._scale) * np.log(squares) if self.is_linear else squares
-        weights = softmax(-(misfit + np.log1p(growth).sum(axis=1)) / 2)
-        noise = np.exp(weights @ np.log(squares / len(self._scale))) if self.is_linear else 1.0
-        return float(np.exp(weights @ np.log(TOTALS))), float(noise)
+        noises = squares / samples if self.is_linear else np.ones(len(totals))
+        misfit = squares / noises + samples * np.log(noises) + np.log1p(growth).sum(axis=1)
+        total, noise = np.exp(np.log([totals, noises]) @ softmax(-misfit / 2))
+        return total, noise, -misfit.min() / 2
