@@ -12,7 +12,7 @@ import pandas as pd
 from omicdag.errors import InputError, examples
 from omicdag.model.lookup import display_names, outcome_name, signs
 from omicdag.model.result import Result
-from omicdag.output.figure.looks import SIGN_COLOURS, line_width
+from omicdag.output.figure.looks import looks_of
 from omicdag.output.markup import xml_text
 
 if TYPE_CHECKING:
@@ -65,23 +65,23 @@ def write_graphml(result: Result, path: str | os.PathLike[str]) -> None:
 
 def write_dot(result: Result, path: str | os.PathLike[str]) -> None:
     """Every edge as Graphviz source, styled like the figure."""
-    labels, outcome = display_names(result), outcome_name(result)
+    labels, outcome, looks = display_names(result), outcome_name(result), looks_of(result)
     connected = {*result.edges["source"], *result.edges["target"], outcome}
     lines = [
         "digraph omicdag {",
         "  rankdir=LR;",
-        '  node [shape=box, style=rounded, fontname="Arial"];',
+        '  node [shape=box, style="rounded,filled", fontname="Arial"];',
     ]
     for name in filter(connected.__contains__, labels):
         # Graphviz would read "&amp;" in a label as an entity.
-        label = _dot_string(labels[name].replace("&", "&amp;"))
-        style = ', style="rounded,filled", fillcolor=black, fontcolor=white' * (name == outcome)
-        lines.append(f"  {_dot_string(name)} [label={label}{style}];")
-    for edge, sign in zip(_records(result.edges), signs(result.edges).tolist(), strict=True):
+        label, look = _dot_string(labels[name].replace("&", "&amp;")), looks.nodes[name]
+        colours = f'fillcolor="{look.fill}", color="{look.outline}", fontcolor="{look.ink}"'
+        lines.append(f"  {_dot_string(name)} [label={label}, {colours}];")
+    for edge, line, width in zip(_records(result.edges), looks.edges, looks.widths, strict=True):
         lines.append(
             f"  {_dot_string(edge['source'])} -> {_dot_string(edge['target'])} "
-            f'[color="{SIGN_COLOURS[sign]}", penwidth={line_width(edge["support"]):.2f}'
-            f"{'' if edge['directed'] else ', dir=none'}{', style=dashed' * edge['assumed']}];"
+            f'[color="{line.colour}", penwidth={width:.2f}'
+            f"{'' if edge['directed'] else ', dir=none'}{', style=dashed' * bool(line.dashes)}];"
         )
     Path(path).write_bytes("\n".join([*lines, "}", ""]).encode())
 

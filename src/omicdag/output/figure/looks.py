@@ -16,7 +16,7 @@ from omicdag.output.figure.excerpt import Excerpt
 INK = "#1c2530"
 MUTED = "#56616d"
 # Okabe and Ito's vermilion and blue, which stay apart in each kind of colour blindness.
-SIGN_COLOURS = {1: "#d55e00", -1: "#0072b2", 0: "#66707a"}
+_SIGN_COLOURS = {1: "#d55e00", -1: "#0072b2", 0: "#66707a"}
 _OF_LEVELS = {1: "Rise together", -1: "One rises, one falls", 0: "No sign"}
 _OF_PERTURBING = {1: "Perturbing raises it", -1: "Perturbing lowers it", 0: "No sign"}
 # Fills and outlines, in hues that the edges do not use.
@@ -75,11 +75,11 @@ _ROLES = {
 }
 
 
-def line_width(support: float) -> float:
+def _line_width(support: float) -> float:
     return 1.4 if math.isnan(support) else 0.6 + 3.6 * max(support - 0.5, 0)
 
 
-_SUPPORT = tuple(Key(f"Support {support}", width=line_width(support)) for support in (0.5, 1))
+_SUPPORT = tuple(Key(f"Support {support}", width=_line_width(support)) for support in (0.5, 1))
 _ARROWS = {True: Key("Directed", arrow=True), False: Key("Direction unknown")}
 _ORIGINS = {
     "assumed": Key("Assumed", dashes=(4, 3)),
@@ -113,7 +113,7 @@ def looks_of(result: Result) -> Looks:
 
     @cache
     def edge_look(sign: int, meaning: str, resampled: bool, arrow: bool, why: str) -> EdgeLook:
-        colour, origin = SIGN_COLOURS[sign], [_ORIGINS[why]] if why else []
+        colour, origin = _SIGN_COLOURS[sign], [_ORIGINS[why]] if why else []
         keys = (Key(meaning, colour, 2), *_SUPPORT * resampled, _ARROWS[arrow], *origin)
         return EdgeLook(colour, origin[0].dashes if origin else (), keys)
 
@@ -123,7 +123,7 @@ def looks_of(result: Result) -> Looks:
     edge_looks = list(map(edge_look, *traits, edges["directed"].tolist(), origins))
     meanings = sorted({look.keys[0] for look in set(edge_looks)}, key=lambda key: key.text)
     marks = [*meanings[::-1], *_SUPPORT, *_ARROWS.values(), *_ORIGINS.values()]
-    widths = list(map(line_width, edges["support"].tolist()))
+    widths = list(map(_line_width, edges["support"].tolist()))
     return Looks(node_looks, edge_looks, widths, [*tables.values(), *_ROLES.values(), *marks])
 
 
