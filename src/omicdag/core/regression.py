@@ -18,7 +18,7 @@ def span(*blocks: Floats, intercept: bool = True) -> Floats:
 
 
 def project_out(rows: Floats, basis: Floats) -> Floats:
-    fitted = (rows @ basis) @ basis.T
+    fitted = np.dot(rows @ basis, basis.T)  # Quicker than @ where the basis has one column.
     return np.subtract(rows, fitted, out=fitted)
 
 

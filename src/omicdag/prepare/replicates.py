@@ -58,28 +58,29 @@ def near_copies(rows: Floats, margin: float) -> Ints:
     Every distance counts as `margin` more than it is, so that none is zero.
     """
     samples = rows.shape[1]
-    own, reach = np.arange(samples), min(2 * MOST_COPIES, samples - 1)
+    first, reach = np.arange(samples), min(2 * MOST_COPIES, samples - 1)
     if reach < 4:
-        return own
+        return first
     distances, nearest = _neighbours(rows, reach)
+    are_doubles = distances < TOLERANCE
     distances += margin + TOLERANCE
     mates = np.arange(1, min(MOST_COPIES, reach // 2 + 1))
     gaps = np.diff(np.log(distances[:, 1:]), axis=1) * np.arange(1, reach)
     usual = np.array([gaps[:, count:].mean() for count in mates])
     chance = np.exp(-gaps[:, mates - 1] / np.maximum(usual, 1e-9)) * len(mates)
-    # Two relatives can be fairly close by chance. And the more samples are to be merged, the less of
-    # their variation may be lost: a third at four, and a twentieth at eleven.
+    # Two relatives can be fairly close by chance. And the more samples are to be merged, the less
+    # of their variation may be lost: a third at four, and a twentieth at eleven.
     ratio = np.minimum(mates / (mates + 1), 6 / (mates + 1) ** 2)
     is_tight = distances[:, mates] < ratio * distances[:, mates + 1]
     chance = np.where(is_tight, chance, 1)
-    count = np.where(discoveries(chance.min(axis=1), FALSE_SHARE), mates[chance.argmin(axis=1)], 0)
-    members = [frozenset(nearest[at, : count[at] + 1].tolist()) | {at} for at in own]
-    return np.array(
-        [
-            min(group) if all(members[other] == group for other in group) else at
-            for at, group in enumerate(members)
-        ]
-    )
+    chance[are_doubles[:, mates] & (distances[:, mates + 1] > 10 * distances[:, mates])] = 0
+    sizes = mates[chance.argmin(axis=1)] + 1
+    found = np.flatnonzero(discoveries(chance.min(axis=1), FALSE_SHARE))
+    for sample in found[sizes[found].argsort(kind="stable")]:  # A larger group absorbs a smaller.
+        group = np.sort(nearest[sample, : sizes[sample]])
+        if (np.sort(nearest[group, : len(group)]) == group).all():
+            first[group] = group[0]
+    return first
 
 
 def _neighbours(rows: Floats, reach: int) -> tuple[Floats, Ints]:
