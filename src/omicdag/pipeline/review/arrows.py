@@ -9,13 +9,16 @@ from omicdag.core.dataset import Dataset
 from omicdag.core.nodes import Nodes
 from omicdag.core.parents import NONE
 from omicdag.core.stand_ins import plain_name
-from omicdag.pipeline.review.anchors import LEFT_ALONE, Verdict, verdicts
+from omicdag.pipeline.review.anchors import Verdict, verdicts
 from omicdag.pipeline.review.colliders import REFUTED, Colliders, Standing, fits
 from omicdag.pipeline.review.graph import Graph
 from omicdag.wording import in_words
 
 # An arc can be sure of a collider while its possible partners share their support.
 PARTNER = 0.2
+# In standard errors: where anchors fall this short of what an arc predicts, a hidden common cause
+# is about as likely as the arc.
+SHORT = 1.0
 ALIKE = "The data fit either direction of the edges without an arrow."
 MISFIT = (
     "Colliders gave no arrows{where}, since the check did not show that the model fits: in such "
@@ -57,7 +60,7 @@ def with_trusted_arrows(
     is_turned = is_given & (pairs["source"].to_numpy()[graph.rows] != graph.source)
     # What follows from other arrows does so by the model, and so needs the check too.
     is_credible = fitting[graph.source] & fitting[graph.target] & ~is_turned
-    is_credible &= ~(shortfall[graph.rows] > LEFT_ALONE)
+    is_credible &= ~(shortfall[graph.rows] > SHORT)
     is_open = is_credible & compelled[graph.rows]
     colliders = colliders.only((np.abs(leans) < REFUTED) & is_credible[colliders.arcs].all(axis=1))
     reasons = _spread(colliders, np.where(is_turned, Reason.NONE, reason[graph.rows]), is_open)

@@ -12,7 +12,7 @@ from scipy.special import ndtr
 
 from omicdag.arrays import Bools, Floats, Ints
 from omicdag.core.dataset import Dataset
-from omicdag.core.parents import NONE, follow
+from omicdag.core.parents import NONE, follow, no_parents
 from omicdag.families.gaussian.columns import Columns
 from omicdag.runtime.compiled import helper, kernel
 from omicdag.runtime.threads import blocks, map_blocks
@@ -21,7 +21,7 @@ SHARES = np.linspace(0, 0.8, 21)  # Of a go-between's variance, the noise that i
 TYPICAL_EFFECT = 0.25  # The spread of the partial correlations of real edges.
 # Any node would explain its neighbour's edges if it were that neighbour's exact copy under its
 # noise. So each end must keep this much of the variance that the go-betweens left it.
-LEAST_LEFT = 0.3
+LEAST_LEFT = 0.5
 MOST_SAMPLES = 5_000  # More would only resolve the noise more finely than it is modelled.
 PAIRS_PER_BLOCK = 256
 
@@ -50,15 +50,7 @@ class Mediation:
 
     def likelihoods(self, first: Ints, second: Ints, given: Ints, between: Bools) -> Likelihoods:
         """`between` marks the `given` that have the unknown noise. Each end has one column."""
-        scores, errors = np.zeros((2, len(first), len(SHARES) + 1))
-        samples = np.ones(len(first))
-        for nodes, part, columns in self._parts:
-            rows = np.flatnonzero(np.isin(second, nodes))
-            members = np.column_stack([first, second, follow(given, columns.of_node)])[rows]
-            width = columns.of_node.shape[1]
-            varied = np.pad(between.repeat(width, axis=1), [(0, 0), (2, 0)])[rows]
-            scores[rows], errors[rows] = self._covariances(part, columns, members, varied)
-            samples[rows] = min(part.dof, MOST_SAMPLES) * part.worth
+        scores, errors, samples = self._partial(first, second, given, between)
         z = scores * np.sqrt(samples)[:, None]
         spread = np.sqrt(1 + TYPICAL_EFFECT**2 * samples)
         # With many samples z moves far within an interval, so its density is integrated.
@@ -68,6 +60,25 @@ class Mediation:
         scale = errors[:, :1] * (1 / errors[:, 1:-1] + 1 / errors[:, 2:]) / 2
         noisy = np.where(is_flat, _density(z[:, 2:]), mean) * scale
         return Likelihoods(_density(z[:, 0] / spread) / spread, _density(z[:, 0]), noisy)
+
+    def strengths(self, first: Ints, second: Ints) -> Floats:
+        """Each pair's absolute correlation."""
+        nothing = no_parents(len(first))
+        return np.abs(self._partial(first, second, nothing, nothing > 0)[0][:, 0])
+
+    def _partial(
+        self, first: Ints, second: Ints, given: Ints, between: Bools
+    ) -> tuple[Floats, Floats, Floats]:
+        scores, errors = np.zeros((2, len(first), len(SHARES) + 1))
+        samples = np.ones(len(first))
+        for nodes, part, columns in self._parts:
+            rows = np.flatnonzero(np.isin(second, nodes))
+            members = np.column_stack([first, second, follow(given, columns.of_node)])[rows]
+            width = columns.of_node.shape[1]
+            varied = np.pad(between.repeat(width, axis=1), [(0, 0), (2, 0)])[rows]
+            scores[rows], errors[rows] = self._covariances(part, columns, members, varied)
+            samples[rows] = min(part.dof, MOST_SAMPLES) * part.worth
+        return scores, errors, samples
 
     def _covariances(self, part: Dataset, columns: Columns, members: Ints, varied: Bools) -> Floats:
         known, step = self.known[columns.owner], -(-part.samples // MOST_SAMPLES)

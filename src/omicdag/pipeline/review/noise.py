@@ -45,6 +45,10 @@ class Noise:
     def mean(self) -> float:
         return float(self.weights @ (SHARES[1:] + SHARES[:-1]) / 2)
 
+    def is_known(self, mediation: Mediation) -> Bools:
+        """The nodes most of whose noise was known beforehand."""
+        return self.nodes & (mediation.known > self.mean)
+
 
 def estimated_noise(graph: Graph, mediation: Mediation, nodes: Bools) -> Noise | None:
     """By maximum likelihood over the chains through these nodes; None unless it is evident."""
@@ -113,7 +117,12 @@ def _beside_go_betweens(
     """For arcs that close a triangle: the chance that they are real, and a go-between."""
     chance, culprit = np.ones(len(arcs.rows)), np.full(len(arcs.rows), NONE)
     given = graph.parents[arcs.target]
-    closing = (graph.joins(arcs.source[:, None], given) & noise.nodes[given]).any(axis=1)
+    arc, slot = np.nonzero(graph.joins(arcs.source[:, None], given) & noise.nodes[given])
+    corners = np.array([arcs.source[arc], arcs.target[arc], given[arc, slot]])
+    sides = mediation.strengths(corners.ravel(), np.roll(corners, -1, axis=0).ravel())
+    # Among three like features, unknown noise could explain any side. It makes only the weakest.
+    is_weakest = sides.reshape(3, -1).argmin(axis=0) == 0
+    closing = np.unique(arc[is_weakest | noise.is_known(mediation)[corners[2]]])
     ends = arcs.source[closing], arcs.target[closing]
     found, culprit[closing] = _given_parents(graph, mediation, noise.nodes, *ends)
     real = found.edge * noise.triangles / (1 - noise.triangles)
@@ -131,8 +140,7 @@ def _for_stand_ins(
     """
     ends, others = np.append(arcs.source, arcs.target), np.append(arcs.target, arcs.source)
     rivals = graph.neighbours(ends, NEIGHBOURS)
-    is_known = noise.nodes & (mediation.known > noise.mean)
-    wanted = (rivals != NONE) & is_known[rivals] & (rivals != others[:, None])
+    wanted = (rivals != NONE) & noise.is_known(mediation)[rivals] & (rivals != others[:, None])
     row, slot = np.nonzero(wanted & ~graph.joins(rivals, others[:, None]))
     end, rival, other = ends[row], rivals[row, slot], others[row]
     parents = graph.other_parents(other, end)

@@ -45,8 +45,9 @@ def with_finest_codings(pairs: pd.DataFrame, data: Dataset, rules: Rules) -> pd.
                 pairs.loc[row, ["directed", "reason", "direction_support"]] = False, Reason.NONE, 0
         else:
             pairs.loc[row, ["support", "direction_support"]] *= 1 - chance
-        listed = [pairs.at[row, "alternatives"], names[coarse if chance >= 0.5 else fine]]
-        pairs.at[row, "alternatives"] = ";".join(filter(None, listed))
+        kept, left = (fine, coarse) if chance >= 0.5 else (coarse, fine)
+        listed = dict.fromkeys([*pairs.at[row, "alternatives"].split(";"), names[left]])
+        pairs.at[row, "alternatives"] = ";".join(n for n in listed if n not in ("", names[kept]))
     pairs = best_first(pairs)
     ends = np.sort(pairs[["source", "target"]].to_numpy(np.int64), axis=1)
     return pairs[~pd.DataFrame(ends).duplicated().to_numpy()].reset_index(drop=True)
