@@ -5,6 +5,7 @@ import pandas as pd
 
 from omicdag.arrays import Array
 from omicdag.core.stand_ins import origins
+from omicdag.model.lookup import BEING_PERTURBED
 from omicdag.pipeline.plan import Plan
 
 
@@ -15,8 +16,7 @@ def edge_marks(edges: pd.DataFrame, plan: Plan) -> dict[str, Array]:
     if plan.settings.design.time:
         marks["lag"] = nodes.lag[source]
     if (is_mark := nodes.role[source] == "perturbation").any():
-        said = "the effect is that of being perturbed"
-        notes = [f"{said}; {note}" if note else said for note in edges["note"]]
+        notes = ["; ".join(filter(None, [BEING_PERTURBED, note])) for note in edges["note"]]
         marks["note"] = np.where(is_mark, np.array(notes, object), edges["note"])
     if prior := plan.settings.constraints.prior:
         twin = plan.prepared.decisions.aliases

@@ -17,6 +17,7 @@ from omicdag.families.response.deviations import STRONG, Deviations
 
 RESPONSE_SD = 6.0  # In SDs of the noise.
 STRAYING_SHARE = 0.05
+MOVED_PER_SEEN = 3  # Where many features are seen to respond, more have moved unseen.
 EXTENTS = np.array([-2, -1, -0.5, -0.25, 0.25, 0.5, 0.75, 1.0])[:, None]
 LOOSENESS = 0.5  # Regulation saturates, so a target follows its parent only to within this share.
 GRID_ERROR = 0.2  # The share by which a true extent can miss all of `EXTENTS`.
@@ -58,8 +59,9 @@ class Relay:
         counts = deviations.conditions.counts[home[nodes]]
         is_faint = np.abs(z[nodes, home[nodes]]) < QUIET * np.sqrt(counts)
         is_mute[nodes] |= is_faint & (counts >= MANY_SAMPLES)
+        share = np.maximum(STRAYING_SHARE, MOVED_PER_SEEN * (np.abs(z) > QUIET).mean(axis=0))
         for node in nodes[~is_mute[nodes]]:
-            odds = _evidence(deviations, node, home[node]) + np.log(STRAYING_SHARE / len(EXTENTS))
+            odds = _evidence(deviations, node, home[node]) + np.log(share / len(EXTENTS))
             total = logsumexp(odds, axis=0)
             weights = np.exp(odds - total)
             strays[node], extent[node] = expit(total), (weights * EXTENTS).sum(axis=0)

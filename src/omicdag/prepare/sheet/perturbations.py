@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Bools, Floats, Ints
+from omicdag.arrays import Bools, Floats
 from omicdag.io.matching import Ids
 
 _CONTROL = re.compile(
@@ -53,11 +53,6 @@ def _genes(label: str, ids: Ids, folded: dict[str, str]) -> list[str]:
     if all(part in ids or not _genes(part, ids, folded) for part in parts if len(parts) > 1):
         return [gene] if len(parts) == 1 else [id_ for part in parts for id_ in ids.find(part)]
     return [gene]
-
-
-def perturbed_features(cells: "pd.Series[str]", kept: Sequence[str], known: Sequence[str]) -> Ints:
-    """Each sample's perturbed feature among those kept, or -1."""
-    return np.asarray(pd.Index(kept).get_indexer(pd.Index(cells.fillna(""))), np.int64)
 
 
 def screen_hint(values: Floats, features: Sequence[str], sheet: pd.DataFrame) -> str | None:
