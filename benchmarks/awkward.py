@@ -54,6 +54,32 @@ def shared_gaps(values, rng):
     return _table(np.where(missing, np.nan, values)), {}
 
 
+def many_gaps(values, rng):
+    return _table(np.where(rng.random(values.shape) < 0.25, np.nan, values)), {}
+
+
+def undetected(values, rng):
+    """Intensities, of which the lowest fifth fall below one limit."""
+    logs = values / values.std(axis=0) + rng.normal(18, 0.8, values.shape[1])
+    return _table(np.where(logs < np.quantile(logs, 0.2), np.nan, np.exp2(logs))), {}
+
+
+def zeros_by_plex(values, rng):
+    """Each set of ten samples lacks its own seventh of the features."""
+    plex = np.arange(len(values)) // 10
+    absent = rng.random((plex[-1] + 1, values.shape[1])) < 1 / 7
+    return _table(np.exp(values / 2 + 12) * ~absent[plex]), {}
+
+
+def uneven_loading(values, rng):
+    return _table(values + 20 + rng.normal(0, 1, (len(values), 1))), {}
+
+
+def percentages(values, rng):
+    amounts = np.exp(values / 2 + rng.normal(0, 1, values.shape[1]))
+    return _table(100 * amounts / amounts.sum(axis=1, keepdims=True)), {}
+
+
 def noisy_samples(values, rng):
     return _table(values * rng.lognormal(0, 0.5, (len(values), 1))), {}
 

@@ -1,18 +1,11 @@
-"""False edges, precision and cost when the data have the faults of real studies."""
+"""False edges, precision and recall when the data have the faults of real studies."""
 
-import tempfile
-from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 import omicdag as od
 from benchmarks import awkward
-from benchmarks.footprint import footprint
-from benchmarks.harness import Table, mean, seconds
-from omicdag.core.constraints import Constraints
-from omicdag.core.design import Design
-from omicdag.prepare.prepare import prepare
+from benchmarks.harness import Table, mean
 
 CASES = {
     "Normal": awkward.normal,
@@ -22,6 +15,11 @@ CASES = {
     "Sparse counts": awkward.sparse_counts,
     "2% missing, scattered": awkward.scattered_gaps,
     "2% missing, in the same samples": awkward.shared_gaps,
+    "25% missing, scattered": awkward.many_gaps,
+    "20% below a detection limit": awkward.undetected,
+    "Zeros by plex": awkward.zeros_by_plex,
+    "Uneven loading": awkward.uneven_loading,
+    "Percentages": awkward.percentages,
     "Samples of unequal noise": awkward.noisy_samples,
     "Batches that shift the mean": awkward.batch_means,
     "Batches that change the variance": awkward.batch_variances,
@@ -35,10 +33,7 @@ NULL_ONLY = (awkward.sparse_counts, awkward.between_donors)
 
 def run(context):
     yield Table("preparation-accuracy", [accuracy(context, *case) for case in CASES.items()])
-    yield Table("preparation-panels", [panel(context, size) for size in (12, 30, 60, 100, 500)])
-    shapes = [(2_000, 200)] if context.quick else [(20_000, 200), (200, 100_000)]
-    rows = [cost(context, *shape, case) for shape in shapes for case in ("Normal", "Counts")]
-    yield Table("preparation-cost", rows)
+    yield Table("preparation-panels", [panel(context, size) for size in (12, 20, 30, 60, 150)])
 
 
 def learn(case, values, rng):
@@ -54,7 +49,14 @@ def accuracy(context, name, case):
 
 
 def panel(context, features):
-    return {"Features": features, **recovery(context, awkward.counts, features, 200)}
+    faults = {
+        "Counts": awkward.counts,
+        "Loading": awkward.uneven_loading,
+        "Percentages": awkward.percentages,
+    }
+    runs = {name: recovery(context, case, features, 200) for name, case in faults.items()}
+    pairs = {name: "{Precision:.2f} / {Recall:.2f}".format(**run) for name, run in runs.items()}
+    return {"Features": features, **pairs}
 
 
 def recovery(context, case, features, samples):
@@ -63,30 +65,5 @@ def recovery(context, case, features, samples):
         values, truth = awkward.network(features, samples, seed)
         found = learn(case, values, np.random.default_rng([seed, 1]))
         true = len(found & truth)
-        runs.append({"Precision": true / len(found), "Recall": true / len(truth)})
+        runs.append({"Precision": true / max(len(found), 1), "Recall": true / len(truth)})
     return mean(runs)
-
-
-def cost(context, features, samples, kind):
-    rng = np.random.default_rng(context.seed)
-    values = rng.normal(size=(samples, features))
-    if kind == "Counts":
-        values = rng.poisson(rng.lognormal(1, 2, features) * rng.lognormal(0, 0.5, (samples, 1)))
-    with tempfile.TemporaryDirectory() as folder:
-        path, tiny = Path(folder, "values.npy"), Path(folder, "tiny.npy")
-        np.save(path, values)
-        np.save(tiny, values[:30, :30])
-        time, memory = footprint(prepare_in_batches, path, tiny)
-    return {
-        "Features × samples": f"{features:,} × {samples:,}",
-        "Values": kind,
-        "Time": seconds(time),
-        "Memory": f"{memory / 1e6:,.0f} MB",
-    }
-
-
-def prepare_in_batches(path):
-    values = np.load(path)
-    study = od.read(values, samples=pd.DataFrame({"batch": np.arange(len(values)) % 3}))
-    del values
-    prepare(study, Design(adjust=("batch",)), Constraints(), np.random.default_rng(0))

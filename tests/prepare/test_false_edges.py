@@ -36,6 +36,8 @@ def unequal_replicates(values, rng):
     [
         *WITH_SIGNAL,
         awkward.normal,
+        awkward.undetected,
+        awkward.zeros_by_plex,
         awkward.sparse_counts,
         awkward.within_donors,
         awkward.between_donors,

@@ -72,3 +72,9 @@ def test_features_with_few_values_are_no_twins(prepared, rng):
 def test_twins_with_the_same_gaps_are_merged(prepared, table):
     table.iloc[:20, 0] = np.nan
     assert prepared(table.assign(copy=table["a"])).decisions.aliases == {"copy": "a"}
+
+
+def test_nearly_empty_channels_make_no_twins(prepared, rng):
+    logs = rng.normal(15, 0.1, (16, 60)) - 9 * rng.random((16, 1))
+    table = frame(np.exp2(logs + rng.normal(0, 2, 60))).assign(copy=lambda t: 3 * t["G000"])
+    assert prepared(table).decisions.aliases == {"copy": "G000"}

@@ -112,6 +112,12 @@ def test_a_sample_without_reads_is_dropped(prepared, rng):
     assert "Dropped 1 sample without values: S07." in prepared(table).decisions.notes
 
 
+def test_features_that_were_never_detected_do_not_keep_intensities_from_being_logged(prepared, rng):
+    values = rng.lognormal(rng.normal(10, 2, 120), 1, SHAPE)
+    values[:, :50] = np.nan
+    assert prepared(frame(values)).transforms.is_logged.all()
+
+
 def test_negative_counts_are_refused(prepared, table):
     with pytest.raises(InputError, match="cannot be negative"):
         prepared(table, values="counts")

@@ -16,6 +16,7 @@ FEWEST_DETECTIONS = 3
 _MOST_MISSING = 0.5
 # A gap below a detection limit says that the value is low, so such a feature can lack more.
 _MOST_UNDETECTED, _FEWEST_DETECTED, _LOW = 0.8, 10, 0.5
+_FEWEST_FOR_LEVEL = 20
 _SAMPLES_FOR_SUMS, _FEATURES_FOR_SUMS = 1000, 500
 
 
@@ -61,8 +62,10 @@ def clean_continuous(
         variances = squares / np.maximum(dof - missing.sum(axis=1), 1)
         features.keep_most_variable(features.remaining(names, variances), most_variable)
     if merge_twins and dof >= FEWEST_DOF:
-        rows = (features.remaining(names, part) for part in (adjusted, missing))
-        features.merge_twins(correlated_twins(*rows, dof))
+        own, adjusted = features.remaining(names, missing), features.remaining(names, adjusted)
+        if features.scale.shifts and not features.scale.depth and len(own) >= _FEWEST_FOR_LEVEL:
+            adjusted = _adjusted(_levelled(features.values, own, basis), basis)[0]
+        features.merge_twins(correlated_twins(adjusted, own, dof))
         _drop_sums(features)
     del adjusted
     if (missing := features.remaining(names, missing)).any():
@@ -88,6 +91,15 @@ def _adjusted(values: Floats, basis: Floats) -> tuple[np.ndarray, Floats]:
 
     map_blocks(adjust, blocks(len(values), 2**18 // values.shape[1]))
     return adjusted, squares
+
+
+def _levelled(values: Floats, missing: Bools, basis: Floats) -> Floats:
+    """Less each sample's mean. Nearly empty channels would make twins of unrelated proteins."""
+    centred = (values - values.mean(axis=1, keepdims=True)) * ~missing
+    level = centred.sum(axis=0) / np.maximum((~missing).sum(axis=0), 1)
+    levelled = np.where(missing, np.nan, values - level)
+    gaps.fill_with_expected(levelled, missing, basis)
+    return levelled
 
 
 def _drop_sums(features: Features) -> None:

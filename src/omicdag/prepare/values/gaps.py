@@ -175,7 +175,7 @@ def _lowness(
     """
     share, (lowest, above, _) = gaps.share, _moments(gaps.share, 1.0)
     narrowing = np.average(above * (above - gaps.limits), weights=share)
-    z, rows, seen, lowness = rows[gaps.targets], rows.copy(), 1.0 - gaps.missing, 0.0
+    z, rows, seen, lowness = rows[gaps.targets], rows.copy(), np.where(gaps.missing, 0.0, 1.0), 0.0
     for _ in range(_ESTIMATES):
         predicted = select(rows, z, seen, predictors, 0, gaps.lost, 0.0)[1]
         if_hard = -(lowest * share) @ ((predicted * z).sum(axis=1) / (1 - share))

@@ -84,7 +84,8 @@ def _may_be_offset(
     # Centred values have most likely been normalised. What a few of them share, or what makes
     # near-copies of them all, is then a common cause.
     is_centred = not are_amounts and np.mean(values.min(axis=1) < 0) > 0.5
-    return not is_centred or (len(values) >= _FEWEST_CENTRED and np.median(shared) < _NEAR_COPIES)
+    is_panel = len(values) >= _FEWEST_CENTRED and np.median(shared) < _NEAR_COPIES
+    return bool(is_panel or not is_centred)
 
 
 def _has_hub(variances: Floats) -> bool:

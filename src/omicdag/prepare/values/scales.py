@@ -12,6 +12,7 @@ from omicdag.prepare.source import Source
 from omicdag.prepare.values.depth import FEWEST_FOR_DEPTH, SMALL_PANEL, Depth
 
 HIGHEST_LOG = 30  # Logged values stay below about this.
+_INTENSE = 1000
 _FEWEST_SHARED_GAPS = 5  # Two samples can lack fewer of the same features by chance.
 
 
@@ -36,7 +37,7 @@ class Scale:
         if kind == "counts" and len(names) >= FEWEST_FOR_DEPTH:
             return cls(dict.fromkeys(names, 1.0), Depth.fit(values, names))
         loggable = (lowest >= 0) & (values > 0).any(axis=1)
-        if (lowest >= 0).mean() < 0.8 or not loggable.any():
+        if (lowest < 0).sum() > loggable.sum() / 4 or not loggable.any():
             return cls()
         values, lowest = values[loggable], lowest[loggable]
         # In a screen, a zero is a knock-out.
@@ -89,7 +90,7 @@ def stay_far_from_zero(values: Floats) -> bool:
     # Raw intensities start in the hundreds, and their logarithms above 5.
     is_logged = positive.max() < 1.5 * HIGHEST_LOG
     small = np.count_nonzero(positive < (5 if is_logged else 100))
-    return bool(small < min(zeros, len(positive)) / 20)
+    return bool(20 * small < min(int(zeros), len(positive)))
 
 
 def are_shares(values: Floats) -> bool:
@@ -119,14 +120,20 @@ def has_constant_total(values: Floats, is_logged: bool) -> bool:
 def _are_amounts(values: Floats) -> bool:
     """Whether features with no negative value are amounts, and not their logarithms already."""
     some = values[:: max(len(values) // 500, 1)]
-    some = some[(some > 0).sum(axis=1) > 2]  # Two values have no skew.
-    if not len(some):
-        return False
+    some = some[(some > 0).any(axis=1)]
     logs = np.log2(np.where(some > 0, some, np.nan))
-    levels, spread = np.nanmean(logs, axis=1), np.median(np.nanstd(logs, axis=1))
+    levels = np.nanmean(logs, axis=1)
     # Raw intensities are large, and differ by orders of magnitude from feature to feature.
-    if len(some) >= 20 and np.quantile(levels, 0.25) > np.log2(HIGHEST_LOG) and levels.std() > 1:
+    is_large = np.median(levels) > np.log2(_INTENSE) or (
+        len(some) >= 20 and np.quantile(levels, 0.25) > np.log2(HIGHEST_LOG)
+    )
+    if is_large and levels.std() > 1:
         return True
+    has_skew = (some > 0).sum(axis=1) > 2
+    if not has_skew.any():
+        return False
+    some, logs = some[has_skew], logs[has_skew]
+    spread = np.median(np.nanstd(logs, axis=1))
     before, after = np.median(_skewness(some)), np.median(_skewness(logs))
     # A normalised table of logs may add up to a round number too, but varies little.
     if are_shares(values) and (spread > 0.2 or len(values) < 100):
@@ -147,7 +154,7 @@ def _floors(values: Floats) -> Floats:
     smallest = np.sort(np.where(values > 0, values, np.nan), axis=1)[:, :SMALLEST_GROUP]
     floors = np.exp(np.nanmean(np.log(smallest), axis=1)) / 2
     is_known = ~np.isnan(smallest[:, -1])
-    return np.where(is_known, floors, np.exp(np.log(floors).mean()))
+    return np.asarray(np.where(is_known, floors, np.exp(np.log(floors).mean())))
 
 
 def _skewness(values: Floats) -> Floats:
