@@ -142,6 +142,11 @@ def test_all_of_a_hubs_neighbours_are_drawn_and_listed(open_report):
     page = open_report(make_result([edge("HUB", f"T{n}") for n in range(90)]), "#node=HUB")
     assert len(drawn_names(page)) == 91
     assert page.locator("#panel .row", has_text="Slope").count() == 90
+    arrowhead = page.locator(".map path[opacity]").get_attribute("d").split()[1]
+    x, y = map(float, arrowhead.split(","))
+    page.locator("#drawing .node").evaluate_all("names => names.forEach(name => name.remove())")
+    page.click("#drawing", position={"x": x, "y": y})
+    assert page.inner_text("#panel h2").startswith("HUB → T")
 
 
 def test_the_chosen_edges_and_their_picture_can_be_downloaded(open_report):

@@ -36,7 +36,9 @@ function featureEvidence(pair) {
   if (pair.lag) source.label += `, ${counted(pair.lag, "step")} earlier`;
   const shown = `${samples < allSamples ? "A random " : ""}${counted(xs.length, "sample")}`;
   if (isTable) {
-    const conditional = ` The counts pool all samples, while ${effectName(pair)} is measured within the levels of the other parents and any covariates.`;
+    const conditional =
+      ` The counts pool all samples, while ${effectName(pair)} is adjusted ` +
+      "for the target’s other parents and any covariates.";
     return [
       countTable(source, target),
       note(`${shown}, shaded by their share of each row.`, !isMiss(pair) && conditional),
@@ -47,8 +49,8 @@ function featureEvidence(pair) {
       ? distinct(values).map((code) => values.map((value) => +(value === code)))
       : [values],
   );
-  const caption = (axes) =>
-    `${shown} as the search saw them${given.length ? `, with the target’s other parents removed from ${axes}` : ""}.`;
+  const removed = given.length ? ", with the target’s other parents removed from" : "";
+  const caption = (axes) => `${shown} as the search saw them${removed && `${removed} ${axes}`}.`;
   if (!source.levels && !target.levels)
     return [scatterPlot(source, target, columns), note(caption("both axes"))];
   const [discrete, continuous] = source.levels ? [source, target] : [target, source];

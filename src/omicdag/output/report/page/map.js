@@ -7,6 +7,8 @@ const ROOM_FOR_A_LANDMARK = 12_000; // with less, the best connected are named t
 const NAME_SIZE = 11;
 const CLICK_REACH = 9;
 
+const tenths = (value) => Math.round(10 * value) / 10;
+
 function grouped(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
@@ -32,7 +34,7 @@ function nearest(items, distanceOf, reach) {
   return best;
 }
 
-function mapLines(shown, at, radiusOf, detailed, opacity) {
+function mapLines(shown, { at, radiusOf }, { detailed, opacity }) {
   const segment = (edge) => `M${at(edge.source)}L${at(edge.target)}`;
   const head = (edge) => {
     const [from, to] = [at(edge.source), at(edge.target)];
@@ -60,7 +62,7 @@ function mapLines(shown, at, radiusOf, detailed, opacity) {
 }
 
 // As many names as fit without touching each other or those nodes, in the order given.
-function mapNames(named, at, radiusOf, frame) {
+function mapNames(named, { at, radiusOf }, frame) {
   const taken = named.map(at).map(([x, y]) => [x - 2, y - 2, x + 2, y + 2]);
   const isFree = ([left, top, right, bottom]) =>
     Math.min(left, top, frame.width - right, frame.height - bottom) > 0 &&
@@ -91,79 +93,75 @@ function mapNames(named, at, radiusOf, frame) {
   });
 }
 
+function mapDots(dots, { at, radiusOf }) {
+  const circle = (node) => {
+    const [[x, y], r] = [at(node), tenths(radiusOf(node))];
+    return `M${tenths(x - r)},${y}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
+  };
+  return grouped(dots, (node) => node.look).map(([look, alike]) =>
+    svg("path", { d: alike.map(circle).join(""), ...stroke(look.outline, 0.75), fill: look.dot }),
+  );
+}
+
+function chooseNearest(event, dots, shown, { at, radiusOf }) {
+  const corner = byId("drawing").getBoundingClientRect();
+  const click = [event.clientX - corner.left, event.clientY - corner.top];
+  const node = nearest(dots, (dot) => distance(at(dot), click) - radiusOf(dot), 2);
+  const away = (edge) => distanceToLine(click, at(edge.source), at(edge.target));
+  const edge = nearest(shown, away, CLICK_REACH);
+  if (node) chooseNode(node);
+  else if (edge) choosePair(edge);
+}
+
+const isMarked = (node) =>
+  node === view.focus || node === outcome || Boolean(view.pair && touches(view.pair, node));
+const byProminence = (a, b) =>
+  isMarked(b) - isMarked(a) ||
+  (a.role === "feature") - (b.role === "feature") ||
+  b.edges.length - a.edges.length;
+
+// Where each node is in the frame, and how large.
+function projection(number, places, { scale, left, top, width, height }) {
+  const points = places.map(([x, y]) => [tenths(left + x * scale), tenths(top + y * scale)]);
+  const at = (node) => points[number.get(node)];
+  const unit = Math.min(Math.max(scale / 4, 1), 3);
+  return {
+    at,
+    inView: (node) => Math.min(...at(node), width - at(node)[0], height - at(node)[1]) >= 0,
+    radiusOf: (node) =>
+      isMarked(node) ? 6 : unit * Math.min(0.85 + Math.sqrt(node.edges.length) / 8, 2.5),
+  };
+}
+
 function mapScene(held, links, caption) {
   const number = new Map(held.map((node, position) => [node, position]));
   const pairs = links.map((edge) => [number.get(edge.source), number.get(edge.target)]);
   const { places, size } = settle(held.length, pairs);
-
   const isLong = (_, row) => distance(...pairs[row].map((end) => places[end])) > 2 * SLACK_LENGTH;
   const long = new Set(held.length > MOST_IN_DETAIL ? links.filter(isLong) : []);
 
   function paint(frame) {
-    const { scale, left, top, width, height } = frame;
-    const tenths = (value) => Math.round(10 * value) / 10;
-    const points = places.map(([x, y]) => [tenths(left + x * scale), tenths(top + y * scale)]);
-    const at = (node) => points[number.get(node)];
-    const inView = (node) =>
-      at(node).every((value, axis) => value >= 0 && value <= [width, height][axis]);
-    const shown = links.filter(
-      (edge) => passes(edge) && (inView(edge.source) || inView(edge.target)),
-    );
-    const isMarked = (node) =>
-      node === view.focus || node === outcome || (view.pair && touches(view.pair, node));
-    const rank = (node) =>
-      (isMarked(node) ? 1e9 : 0) + (node.role === "feature" ? 0 : 1e6) + node.edges.length;
-    const dots = held
-      .filter((node) => inView(node) && node.edges.some(passes))
-      .sort((a, b) => rank(b) - rank(a));
-    const detailed = dots.length <= MOST_IN_DETAIL;
-    const allNamed = width * height >= ROOM_FOR_ALL_NAMES * dots.length || (view.focus && detailed);
-    const named = allNamed ? dots : dots.slice(0, (width * height) / ROOM_FOR_A_LANDMARK);
+    const screen = projection(number, places, frame);
+    const endsInView = (edge) => screen.inView(edge.source) + screen.inView(edge.target);
+    const shown = links.filter((edge) => passes(edge) && endsInView(edge));
+    const dots = held.filter((node) => screen.inView(node) && node.edges.some(passes));
+    const [area, detailed] = [frame.width * frame.height, dots.length <= MOST_IN_DETAIL];
+    const allNamed = area >= ROOM_FOR_ALL_NAMES * dots.length || (view.focus && detailed);
+    const named = dots
+      .sort(byProminence)
+      .slice(0, allNamed ? Infinity : area / ROOM_FOR_A_LANDMARK);
     // Lines from afar would hide what is near, so they are faint.
-    const isFar = (edge) => long.has(edge) || !inView(edge.source) || !inView(edge.target);
-    const unit = Math.min(Math.max(scale / 4, 1), 3);
-    const radiusOf = (node) =>
-      isMarked(node) ? 6 : unit * Math.min(0.85 + Math.sqrt(node.edges.length) / 8, 2.5);
-    const circle = (node) => {
-      const [[x, y], r] = [at(node), tenths(radiusOf(node))];
-      return `M${tenths(x - r)},${y}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
-    };
-    const pick = (event) => {
-      const corner = byId("drawing").getBoundingClientRect();
-      const [x, y] = [event.clientX - corner.left, event.clientY - corner.top];
-      const node = nearest(dots, (dot) => distance(at(dot), [x, y]) - radiusOf(dot), 2);
-      const edge = nearest(
-        shown,
-        (line) => distanceToLine([x, y], at(line.source), at(line.target)),
-        CLICK_REACH,
-      );
-      if (node) chooseNode(node);
-      else if (edge) choosePair(edge);
-    };
-    return [
-      svg(
-        "g",
-        { class: "map", onclick: pick },
-        svg("rect", { width, height, fill: "#fff" }),
-        mapLines(shown.filter(isFar), at, radiusOf, false, 0.3),
-        mapLines(
-          shown.filter((edge) => !isFar(edge)),
-          at,
-          radiusOf,
-          detailed,
-          0.75,
-        ),
-        grouped(dots, (node) => node.look).map(([look, alike]) =>
-          svg("path", {
-            d: alike.map(circle).join(""),
-            fill: look.dot,
-            stroke: look.outline,
-            "stroke-width": 0.75,
-          }),
-        ),
-      ),
-      mapNames(named, at, radiusOf, frame),
-    ];
+    const isNear = (edge) => !long.has(edge) && endsInView(edge) === 2;
+    const far = shown.filter((edge) => !isNear(edge));
+    const map = svg(
+      "g",
+      { class: "map", onclick: (event) => chooseNearest(event, dots, shown, screen) },
+      svg("rect", { width: frame.width, height: frame.height, fill: "#fff" }),
+      mapLines(far, screen, { detailed: false, opacity: 0.3 }),
+      mapLines(shown.filter(isNear), screen, { detailed, opacity: 0.75 }),
+      mapDots(dots, screen),
+    );
+    return [map, mapNames(named, screen, frame)];
   }
   return { size, caption, largestFit: 40, paint, nodes: held, edges: links };
 }

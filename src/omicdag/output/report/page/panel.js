@@ -21,7 +21,8 @@ function startPanel() {
   return [
     html("h2", {}, "Explore"),
     note(
-      "Click an edge for its evidence, or a feature for its neighbourhood. Drag to move, and scroll or pinch to zoom.",
+      "Click an edge for its evidence, or a feature for its neighbourhood. ",
+      "Drag to move, and scroll or pinch to zoom.",
     ),
     section(
       "Most connected",

@@ -172,7 +172,9 @@ function drawTables() {
   show(
     byId("listing"),
     activeFilters() && html("b", {}, `Only ${activeFilters()}. `),
-    regrouped &&
-      `${outcome ? "The outcome’s edges come first, and those" : "Edges"} between similar names, such as a gene family’s, come last.`,
+    regrouped && [
+      outcome && "The outcome’s edges come first. ",
+      "Edges between similar names, such as a gene family’s, come last.",
+    ],
   );
 }
