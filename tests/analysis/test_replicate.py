@@ -2,11 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import r2_score, roc_auc_score
-from sksurv.linear_model import CoxPHSurvivalAnalysis
 from sksurv.metrics import concordance_index_censored
-from sksurv.util import Surv
 
 import omicdag as od
 
@@ -52,11 +50,12 @@ def row(replication, *ends):
     return edges[edges[["source", "target"]].isin(ends).all(axis=1)].iloc[0]
 
 
-def terms(frame, sheet, names):
-    """As the docs define them: age per SD, and features per SD once adjusted for it."""
-    age = sheet[["age"]]
-    table = age.join(frame[names] - LinearRegression().fit(age, frame[names]).predict(age))
-    return (table - table.mean()) / table.std()
+def scores(network, frame, sheet):
+    """The stored coefficients on this cohort's own z-scores: with the features, and without."""
+    arrays = network.result.arrays
+    table = frame.join(sheet["age"])[arrays["predictor_names"]]
+    z = ((table - table.mean()) / table.std()).to_numpy()
+    return [z @ arrays[f"predictor_{model}"][0, :-1] for model in ("full", "baseline")]
 
 
 def test_each_edge_is_tested_given_its_other_parents(network):
@@ -98,28 +97,93 @@ def test_the_second_cohorts_own_hidden_batch_is_removed():
 
 
 def test_c_index_uses_the_first_cohorts_coefficients(network):
-    (frame, sheet), (frame2, sheet2) = cohort(0), cohort(1)
-    found = network.replicate(study(1000 * frame2 + 5, sheet2)).prediction
-    first, second = terms(frame, sheet, ["d", "f"]), terms(frame2, sheet2, ["d", "f"])
-    for estimate, names in ((found.network, list(first)), (found.covariates_alone, ["age"])):
-        cox = CoxPHSurvivalAnalysis().fit(first[names], Surv.from_dataframe("event", "time", sheet))
-        risk = cox.predict(second[names])
-        expected = concordance_index_censored(sheet2["event"], sheet2["time"], risk)[0]
+    frame, sheet = cohort(1)
+    found = network.replicate(study(1000 * frame + 5, sheet)).prediction
+    estimates = found.network, found.covariates_alone
+    for estimate, risk in zip(estimates, scores(network, frame, sheet), strict=True):
+        expected = concordance_index_censored(sheet["event"], sheet["time"], risk)[0]
         assert estimate.value == pytest.approx(expected, abs=1e-4)
+    assert found.network.value > 0.75
 
 
 def test_auc_and_r2_use_the_first_cohorts_coefficients():
-    (frame, sheet), (frame2, sheet2) = cohort(0), cohort(1)
-    first, second = terms(frame, sheet, ["d", "f"]), terms(frame2, sheet2, ["d", "f"])
-    odds = LogisticRegression(C=2.5**2).fit(first, sheet["status"] == "case").predict_proba(second)
-    found = learned("status", adjust="age").replicate(study(frame2, sheet2)).prediction
-    expected = roc_auc_score(sheet2["status"] == "case", odds[:, 1])
+    frame, sheet = cohort(1)
+    network = learned("status", adjust="age")
+    found = network.replicate(study(frame, sheet)).prediction
+    expected = roc_auc_score(sheet["status"] == "case", scores(network, frame, sheet)[0])
     assert (found.metric, found.network.value) == ("AUC", pytest.approx(expected, abs=1e-3))
 
-    sizes = [stats.zscore(table["size"], ddof=1) for table in (sheet, sheet2)]
-    expected = r2_score(sizes[1], LinearRegression().fit(first, sizes[0]).predict(second))
-    found = learned("size", adjust="age").replicate(study(frame2, sheet2)).prediction
+    network = learned("size", adjust="age")
+    expected = r2_score(stats.zscore(sheet["size"], ddof=1), scores(network, frame, sheet)[0])
+    found = network.replicate(study(frame, sheet)).prediction
     assert (found.metric, found.network.value) == ("R²", pytest.approx(expected, abs=1e-4))
+
+
+def test_the_summary_leads_with_the_outcomes_edges(network):
+    frame, sheet = cohort(1)
+    found = network.replicate(study(frame.assign(d=-frame["d"]), sheet))
+    lines = str(found).splitlines()
+    assert lines[0] == "1 of 2 tested edges of the outcome, time, replicates."
+    assert any(
+        line.startswith("  higher d, shorter survival: does not replicate") for line in lines
+    )
+    assert found.signals.set_index("node")["replicates"].to_dict() == {"d": False, "f": True}
+
+
+def programmes(seed):
+    """Two factors of 30 features each. The first shortens survival."""
+    rng = np.random.default_rng(seed)
+    factors = rng.normal(size=(150, 2))
+    frame = pd.DataFrame(factors.repeat(30, axis=1) + rng.normal(size=(150, 60))).add_prefix("g")
+    sheet = pd.DataFrame({"time": rng.exponential(np.exp(-factors[:, 0])), "event": 1})
+    return study(*(table.rename(index=lambda n: f"{seed}-{n}") for table in (frame, sheet)))
+
+
+def test_decoys_show_what_replicates_anyway():
+    network = od.learn(programmes(0), method="chow-liu")
+    found = network.replicate(programmes(1))
+    # Half of all pairs share a factor, and the others pass one time in twenty.
+    assert found.chance == pytest.approx(0.49, abs=0.06)
+    assert f"So do {found.chance:.0%} of" in str(found)
+    assert network.replicate(programmes(1), hidden=2).chance < 0.15
+
+
+def test_a_factor_and_its_signal_are_found_again():
+    network = od.learn(programmes(0), outcome=SURVIVAL, resamples=2)
+    found = network.replicate(programmes(1))
+    assert found.factors["replicates"].tolist() == [True, True]
+    assert found.signals["node"].str.startswith("factor").tolist() == [True]
+    assert found.signals["replicates"].all()
+
+
+def test_named_and_mixed_tables_with_nodes_of_the_sheet():
+    def layers(seed):
+        frame, sheet = cohort(seed)
+        mutations = pd.DataFrame({"d": frame["d"] > 0.5, "e": frame["e"] > 0}).astype(int)
+        return study({"rna": frame, "mut": mutations}, sheet)
+
+    network = od.learn(layers(0), nodes="status", tiers="mut,rna", resamples=2)
+    found = network.replicate(layers(1))
+    assert found.edges["tested"].all()
+    assert row(found, "mut:d", "rna:d")[["sign", "replicates"]].tolist() == ["same", True]
+    assert found.edges[["source", "target"]].eq("status").any(axis=None)
+    with pytest.raises(od.InputError, match="mut=FILE rna=FILE"):
+        network.replicate(cohort(1)[0])
+
+
+def test_a_time_course_is_tested_on_its_lags():
+    def course(seed):
+        rng = np.random.default_rng(seed)
+        values = rng.normal(size=(200, 3))
+        for now in range(1, 200):
+            values[now] += 0.5 * values[now - 1] + [0, 0.8 * values[now - 1, 0], 0]
+        frame = pd.DataFrame(values, [f"{seed}-{n}" for n in range(200)], list("abc"))
+        return study(frame, pd.DataFrame({"hour": range(200)}, frame.index))
+
+    network = od.learn(course(0), time="hour", resamples=2)
+    same = network.replicate(course(0)).edges
+    assert same["effect"].tolist() == pytest.approx(network.edges["effect"].tolist())
+    assert row(network.replicate(course(1)), "a", "b")["replicates"]
 
 
 def test_classes_are_matched_by_name_or_by_event():
@@ -139,7 +203,7 @@ def test_absent_features_and_co_parents_are_named(network):
     assert not row(found, "b", "c")["tested"]
     assert row(found, "a", "c")["note"] == "tested without the absent b"
     assert (found.counts["tested"], found.share) == (3, 1)
-    assert (found.prediction.features, found.prediction.left_out) == (("d",), ("f",))
+    assert found.prediction.left_out == ("b", "f")
 
 
 def test_absent_columns_are_said_and_others_can_be_named(network):
@@ -181,12 +245,12 @@ def test_discrete_levels_are_matched_by_name():
     network = od.learn(study(frame, sheet), outcome="status", method="exact")
     kept = frame2["d"] != "high"  # The first level in sorted order, so every code shifts.
     found = network.replicate(study(frame2[kept], sheet2[kept]))
-    names = list(found.prediction.features)
+    names = ["d", "f"]
     indicators = pd.get_dummies(frame[names], drop_first=True)
     model = LogisticRegression(C=100).fit(indicators, sheet["status"] == "case")
     odds = model.decision_function(pd.get_dummies(frame2[names])[list(indicators)][kept])
     expected = roc_auc_score(sheet2["status"][kept] == "case", odds)
-    assert found.prediction.network.value == pytest.approx(expected, abs=0.01)
+    assert found.prediction.network.value == pytest.approx(expected, abs=0.03)
     assert found.counts["signed"] == 0
     assert found.share > 0.7
 

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import softmax
 
 from omicdag.analysis.replicate.cohort import second_cohort
-from omicdag.analysis.replicate.matching import matched
+from omicdag.analysis.replicate.matching import matched, measured_features
 from omicdag.arrays import Array, Bools, Floats, Ints
 from omicdag.core.decisions import Decisions
 from omicdag.core.design import Design
@@ -17,7 +17,6 @@ from omicdag.errors import InputError, counted, examples
 from omicdag.io.tables.cells import find_column, numbers
 from omicdag.model.predictor import RISK_GROUPS, Predictor, feature_columns, risk_groups
 from omicdag.model.result import Result
-from omicdag.pipeline.stored_data import features_of
 from omicdag.prepare.sheet.columns import Column, categories, locate
 from omicdag.prepare.transform import Transforms
 from omicdag.runtime.progress import Watcher, watched_by
@@ -51,7 +50,7 @@ def predict(result: Result, study: Study, rescale: bool = False) -> pd.DataFrame
     values = terms.values([*_covariates(predictor, study), *columns], len(study.samples))
     if rescale:
         predictor = predictor.rescaled(values, terms.is_feature)
-    number = features_of(result).number
+    number = measured_features(result).number
     unknown = np.isnan(values)
     unknown[terms.is_feature] |= gaps[[number[name] for name in terms.names[terms.is_feature]]]
     missing = _counted_gaps(predictor, unknown, decisions)
@@ -68,7 +67,7 @@ def _on_the_studys_scale(
     """The features, and which of their values stand in for gaps."""
     ids, twins = matched(result, study, decisions)
     ids = {name: here for name, here in ids.items() if name not in twins}
-    applied, nodes = transforms.apply(study, ids), features_of(result)
+    applied, nodes = transforms.apply(study, ids), measured_features(result)
     for doubt in applied.off_scale.values():
         raise InputError(
             f"{doubt.rstrip('.')}. Give the values as the study had them or, for a whole cohort "
@@ -102,7 +101,7 @@ def _on_their_own_scale(
     rows = cohort.prepared.sheet.index.get_indexer(pd.Index(study.samples))
     columns = [replace(c, values=np.append(c.values, np.nan)[rows]) for c in cohort.columns()]
     ids, place = matched(result, study, Decisions())[0], pd.Index(study.features)
-    at = place.get_indexer(pd.Index([ids.get(name, "") for name in features_of(result)]))
+    at = place.get_indexer(pd.Index([ids.get(name, "") for name in measured_features(result)]))
     gaps = np.zeros((len(at), len(rows)), bool)
     if isinstance(study.values, np.ndarray):  # A sparse table has no gaps.
         gaps[at >= 0] = np.isnan(study.values[:, at[at >= 0]]).T

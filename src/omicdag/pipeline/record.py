@@ -10,10 +10,10 @@ import pandas as pd
 
 from omicdag.arrays import Array
 from omicdag.core.dataset import Dataset
-from omicdag.core.stand_ins import is_stand_in
 from omicdag.core.study import Study
 from omicdag.methods.base import Fit
 from omicdag.pipeline.plan import Plan
+from omicdag.search.signals import is_measured
 from omicdag.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba")
@@ -39,9 +39,7 @@ def record_of(
         "settings": settings.as_record(),
         "data": {
             "samples": data.samples,
-            "features": int(
-                ((data.features.role == "feature") & ~is_stand_in(data.features)).sum()
-            ),
+            "features": is_measured(data.features).sum(),
             "kind": prepared.kind,
             "sample_worth": data.worth,
         },

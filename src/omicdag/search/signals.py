@@ -15,6 +15,7 @@ from omicdag.core.dataset import Dataset
 from omicdag.core.nodes import Nodes
 from omicdag.core.parents import NONE
 from omicdag.core.regression import TOLERANCE, inverse_spread, project_out, span, sum_of_squares
+from omicdag.core.stand_ins import is_stand_in
 from omicdag.families.outcome.score import OutcomeScore, design_rows
 
 COVERAGE = 0.95  # As in fine-mapping. Taking the other signals' leads as known costs a few points.
@@ -56,6 +57,11 @@ class Signal:
         return self.nodes[self.shares >= self.shares[last] * (1 - 1e-6)]
 
 
+def is_measured(nodes: Nodes) -> Bools:
+    """Which are features as they were read, and not made from those or from the design."""
+    return np.asarray((nodes.role == "feature") & ~is_stand_in(nodes))
+
+
 def factor_names(count: int) -> list[str]:
     return [f"factor {number}" for number in range(1, count + 1)]
 
@@ -74,6 +80,7 @@ def find_signals(
     rules = rules or Rules.free(data.size)
     required = [node for node in rules.required_parents[-1].tolist() if node != NONE]
     allowed = rules.allows(np.arange(data.size), np.array(rules.outcome))
+    allowed &= ~is_stand_in(data.features)
     allowed = np.append(allowed, np.ones(data.factors.shape[1], bool))
     certain = [Signal(np.inf, np.array([node]), np.ones(1)) for node in required]
     # With few samples, a large family can fit the outcome perfectly by chance.

@@ -6,14 +6,14 @@ from typing import Any, Literal
 
 import numpy as np
 
+from omicdag.analysis.replicate.design import design_like
 from omicdag.analysis.replicate.matching import matched
 from omicdag.core.constraints import Constraints
 from omicdag.core.dataset import Dataset, Outcome
 from omicdag.core.decisions import Decisions
-from omicdag.core.design import Design, Survival
+from omicdag.core.stand_ins import plain_name
 from omicdag.core.study import Study
 from omicdag.errors import InputError, counted, examples
-from omicdag.io.tables.cells import find_column
 from omicdag.methods.catalogue import METHODS
 from omicdag.model.result import Result
 from omicdag.pipeline.deconfound.hidden import with_dependence
@@ -22,7 +22,9 @@ from omicdag.pipeline.plan import FEWEST_DOF
 from omicdag.pipeline.stored_data import features_of, level_names_of
 from omicdag.prepare.prepare import Prepared, prepare
 from omicdag.prepare.replicates import with_replicates_averaged
+from omicdag.prepare.screens import with_perturbations
 from omicdag.prepare.sheet.columns import Column
+from omicdag.prepare.time.lags import with_lags
 from omicdag.runtime.progress import Watcher, watched_by, watcher
 from omicdag.wording import in_words
 
@@ -71,7 +73,7 @@ def second_cohort(
     """`given` holds the fields of `Design` that the user chose; the rest follow the first."""
     settings, decisions = result.run["settings"], Decisions()
     ids, stand_ins = matched(result, study, decisions)
-    design = _design(settings, study, given, decisions)
+    design = design_like(settings, study, given, decisions)
     wanted = Constraints(features=tuple(sorted(set(ids.values()))))
     ranks = METHODS[settings["method"]["name"]].takes_ranks
     rng = np.random.default_rng(np.random.SeedSequence(settings["seed"]).spawn(1)[0])
@@ -79,6 +81,7 @@ def second_cohort(
     with watched_by(Watcher()):
         prepared = prepare(study, design, wanted, rng, ranks=ranks, merge_twins=False)
         prepared = with_replicates_averaged(prepared) if merge_replicates else prepared
+        prepared = with_lags(with_perturbations(prepared, study))
     for note in prepared.decisions.notes:
         decisions.note_privately(note.replace("not in --features", "not in the network"))
     _check_comparable(result, prepared, decisions)
@@ -92,10 +95,16 @@ def second_cohort(
         decisions.note(f"Found {count} in this cohort, without reference to the first's edges")
 
     row_of = data.features.number
+    first = features_of(result)
+    for name, role in zip(first, first.role.tolist(), strict=True):
+        if (plain := plain_name(name)) != name and plain in ids:
+            ids.setdefault(name, ids[plain] + name.removeprefix(plain))
+        elif role == "perturbation":
+            ids.setdefault(name, name)
     rows = {name: row_of[here] for name, here in ids.items() if here in row_of}
     absent = {
         name: prepared.decisions.dropped.get(ids.get(name, ""), "not measured")
-        for name in result.arrays["features"].tolist()
+        for name in first
         if name not in rows
     }
     unsigned = {*stand_ins, *_recoded(result, prepared, rows)}
@@ -113,60 +122,6 @@ def _recoded(result: Result, prepared: Prepared, rows: Mapping[str, int]) -> Ite
             first.levels[at] == second.levels[row] == 2 and levels[at] == prepared.level_names[row]
         ):
             yield name
-
-
-def _design(
-    settings: Mapping[str, Any], study: Study, given: Mapping[str, Any], decisions: Decisions
-) -> Design:
-    def lacks(*names: str | None) -> list[str]:
-        columns = [*study.sheet.columns, *study.features]
-        return [name for name in names if name and not find_column(name, columns)]
-
-    chosen: dict[str, Any] = {"transform": settings["transform"]}
-    if isinstance(chosen["transform"], dict):
-        known = {None, *study.tables}
-        chosen["transform"] = {t: how for t, how in chosen["transform"].items() if t in known}
-    for option in ("adjust", "categorical", "numeric", "nodes"):
-        chosen[option] = tuple(name for name in settings.get(option, ()) if not lacks(name))
-    chosen["where"] = tuple((c, value) for c, value in settings.get("where", ()) if not lacks(c))
-    if "where" not in given and (missing := lacks(*(c for c, _ in settings.get("where", ())))):
-        decisions.note(
-            f"The first cohort's samples were chosen by {in_words(missing)}, which this one lacks; "
-            "give --where if it holds other kinds of sample too"
-        )
-    for option in ("average", "perturbed"):
-        chosen[option] = None if lacks(settings[option]) else settings[option]
-    for option in ("adjust", "average", "perturbed"):
-        saved = settings[option] if option == "adjust" else [settings[option]]
-        if option not in given and (missing := lacks(*saved)):
-            decisions.note(
-                f"The first cohort had --{option} {','.join(saved)}, but this one lacks "
-                f"{in_words(missing)}; give --{option} if its columns have other names"
-            )
-    # A type given now overrules the saved one.
-    chosen["categorical"] = tuple(set(chosen["categorical"]) - set(given.get("numeric", ())))
-    chosen["numeric"] = tuple(set(chosen["numeric"]) - set(given.get("categorical", ())))
-
-    outcome = settings["outcome"]
-    if "outcome" in given and not outcome:
-        raise InputError("The network has no outcome, so leave out --outcome and --survival.")
-    if outcome and "outcome" not in given:
-        option, columns = "--outcome", [outcome]
-        if isinstance(outcome, dict):
-            option, columns = "--survival", [outcome["time"], outcome["event"]]
-            if strata := lacks(outcome["strata"]):
-                decisions.note(f"This cohort lacks {strata[0]}, so its survival has no strata")
-            outcome = Survival(columns[0], columns[1], None if strata else outcome["strata"])
-        if missing := lacks(*columns):
-            decisions.note(
-                f"This cohort lacks {in_words(missing)}; give {option} to test the outcome"
-            )
-        else:
-            chosen |= {"outcome": outcome, "event": settings["event"]}
-    design = Design(**{**chosen, **given})
-    if design.event is not None and design.outcome is None:
-        raise InputError("--event needs --outcome or --survival.")
-    return design
 
 
 def _check_comparable(result: Result, prepared: Prepared, decisions: Decisions) -> None:

@@ -2,8 +2,10 @@
 
 from collections import Counter
 
+import numpy as np
+
 from omicdag.core.decisions import Decisions
-from omicdag.core.nodes import SHEET
+from omicdag.core.nodes import SHEET, Nodes
 from omicdag.core.study import Study
 from omicdag.errors import InputError, counted, examples
 from omicdag.io.matching import Ids
@@ -11,13 +13,19 @@ from omicdag.io.tables.cells import find_column
 from omicdag.model.lookup import display_names
 from omicdag.model.result import Result
 from omicdag.pipeline.stored_data import features_of
+from omicdag.search.signals import is_measured
+
+
+def measured_features(result: Result) -> Nodes:
+    nodes = features_of(result)
+    return nodes.take(np.flatnonzero(is_measured(nodes)))
 
 
 def matched(
     result: Result, study: Study, decisions: Decisions
 ) -> tuple[dict[str, str], dict[str, str]]:
     """Each feature's id here, by id, another unique name or a twin; and the twins used."""
-    labels, features, here = display_names(result), features_of(result), Ids.of(study)
+    labels, features, here = display_names(result), measured_features(result), Ids.of(study)
     uses, claimed = Counter(labels.values()), labels.keys() & set(study.features)
     taken = claimed | (set(study.sheet.columns) - set(study.features))
 

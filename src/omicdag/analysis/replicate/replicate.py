@@ -12,12 +12,12 @@ from omicdag.analysis.replicate.replication import COLUMNS, LEVEL, Replication, 
 from omicdag.analysis.replicate.words import outcome_lines
 from omicdag.arrays import Ints
 from omicdag.core.dataset import Dataset
-from omicdag.core.parents import NONE, no_parents
+from omicdag.core.parents import NONE
+from omicdag.core.stand_ins import ACTIVITY, OWN_PAST, PAST, PERTURBED, marked, origins
 from omicdag.model.lookup import display_names, outcome_name, signs
 from omicdag.model.result import Result, typed_table
-from omicdag.pipeline.decoys import decoys_of
+from omicdag.pipeline.decoys import decoy_effects, decoys_of
 from omicdag.pipeline.effects.edges import edge_effects
-from omicdag.pipeline.effects.features import feature_effects
 from omicdag.pipeline.stored_data import dataset_of, features_of
 from omicdag.wording import in_words
 
@@ -45,10 +45,13 @@ def _tested_edges(result: Result, cohort: Cohort) -> pd.DataFrame:
         if len(data.outcome.classes) > 2:
             unsigned = unsigned | {result.run["outcome"]["name"]}
     ends = {
-        end: np.array([rows.get(name, NONE) for name in first[end]], np.int64)
-        for end in ("source", "target")
+        end: np.array([rows.get(name, NONE) for name in names], np.int64)
+        for end, names in (("source", _acting(first, rows)), ("target", first["target"]))
     }
     here = first.assign(**ends)[(ends["source"] != NONE) & (ends["target"] != NONE)]
+    if len(past := marked(data.features, *OWN_PAST)):
+        own = {"source": past, "target": origins(data.features)[past], "in_dag": True}
+        here = pd.concat([here[list(own)], pd.DataFrame(own, index=len(first) + past)])
     has_sign = ~first[["source", "target"]].isin(unsigned).any(axis=1).to_numpy()
     return typed_table(
         COLUMNS,
@@ -59,13 +62,22 @@ def _tested_edges(result: Result, cohort: Cohort) -> pd.DataFrame:
     )
 
 
+def _acting(edges: pd.DataFrame, rows: dict[str, int]) -> list[str]:
+    """The node through which each source acts: its past, its being perturbed, or itself."""
+    sources = edges["source"]
+    if "lag" in edges:
+        return list(sources.where(edges["lag"] == 0, sources + PAST))
+    by_mark = edges["note"].str.contains("being perturbed") & (sources + PERTURBED).isin(rows)
+    return list(sources.mask(by_mark, sources + PERTURBED))
+
+
 def _tested_decoys(result: Result, cohort: Cohort) -> tuple[int, int]:
     """How many random pairs with no edge replicate, and how many were tested."""
     names, decoys = result.arrays["features"].tolist(), _decoys(result)
     rows = np.array([cohort.rows.get(name, NONE) for name in names], np.int64)[decoys[:, :2]]
     has_sign = np.array([name not in cohort.unsigned for name in names])[decoys[:, :2]].all(axis=1)
     here = (rows != NONE).all(axis=1)
-    second = feature_effects(cohort.data, *rows[here].T, no_parents(int(here.sum())))
+    second = decoy_effects(cohort.data, rows[here])
     before = (decoys[:, 2] * has_sign)[here]
     p = p_values(before * np.abs(signs(second)), signs(second), second["p_value"].to_numpy(float))
     return int((p < LEVEL).sum()), int(np.isfinite(p).sum())
@@ -99,6 +111,8 @@ def _notes(result: Result, cohort: Cohort) -> list[str]:
                 for end in ends
                 if (twin := cohort.stand_ins.get(end))
             ]
+            if ends[0] + ACTIVITY in cohort.absent:
+                remarks.append(f"tested by the level of {labels[ends[0]]}, not its activity")
             if ends[1] in lost:
                 remarks.append(f"tested without the absent {in_words(lost[ends[1]])}")
         notes.append("; ".join(remarks))

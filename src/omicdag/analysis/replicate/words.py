@@ -40,8 +40,8 @@ def outcome_lines(result: Result, found: Replication) -> Iterator[str]:
         if tested := sum(row["tested"] for row in rows):
             passed = sum(row["replicates"] for row in rows)
             yield (
-                f"{passed or 'None'} of the {counted(tested, f'tested {noun}')} of the outcome, "
-                f"{outcome}, replicate{'s' * (passed <= 1)}."
+                f"{passed} of {counted(tested, f'tested {noun}')} of the outcome, "
+                f"{outcome}, replicate{'s' * (1 in (passed, tested))}."
             )
     if lines and not any(row["tested"] for rows in counts.values() for row in rows):
         yield f"Nothing that leads to the outcome, {outcome}, could be tested."

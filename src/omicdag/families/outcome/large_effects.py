@@ -103,7 +103,7 @@ def _sweep(
     sizes: Floats,
     prior: Floats,
 ) -> Floats:
-    """Renew each site in turn, and the posterior with it. Returns each one's chance of each size."""
+    """Renew each site in turn, and the posterior with it. Returns their chances of each size."""
     chances = np.empty((len(means), len(sizes)))
     for j in range(len(means)):
         # What the data and the other sites say of this effect.

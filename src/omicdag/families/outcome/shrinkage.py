@@ -12,6 +12,7 @@ from scipy.special import expit, softmax
 
 from omicdag.arrays import Floats
 from omicdag.core.dataset import Outcome
+from omicdag.core.decisions import SMALLEST_GROUP
 from omicdag.core.regression import project_out, span
 from omicdag.families.outcome.large_effects import LargeEffects
 from omicdag.families.outcome.likelihoods import cox_residuals
@@ -39,7 +40,11 @@ def shrunken_fit(outcome: Outcome, covariates: Floats, features: Floats) -> Floa
     design, root = np.vstack([fixed, features]), _root(features)
     # With several classes each has effects of its own, so that none is special.
     count = len(outcome.classes) if len(outcome.classes) > 2 else 1
-    parts = [_Part(fixed, features, root, outcome.kind == "continuous") for _ in range(count)]
+    level_only = np.vstack([np.zeros(fixed[:-1].shape), fixed[-1:]]), features[:0], root[:0]
+    parts = [
+        _Part(*(level_only if is_rare else (fixed, features, root)), outcome.kind == "continuous")
+        for is_rare in _rare(outcome, count)
+    ]
     slopes = _slopes(outcome)
     coefficients, eta = np.zeros((count, len(design))), np.zeros((count, design.shape[1]))
     for turn in range(MOST_STEPS):
@@ -47,7 +52,7 @@ def shrunken_fit(outcome: Outcome, covariates: Floats, features: Floats) -> Floa
         for row, part in enumerate(parts):
             gradient, weights = slopes(eta)
             step = part.refitted(eta[row], gradient[row], weights[row], turn < WARMING)
-            step -= coefficients[row]
+            step = np.pad(step, (0, len(design) - len(step))) - coefficients[row]
             change = step @ design
             pace = 1 if part.is_linear else LONGEST_STEP / max(np.abs(change).max(), LONGEST_STEP)
             if len(features) and not part.is_linear:  # Shorter steps end a swing between two fits.
@@ -61,6 +66,14 @@ def shrunken_fit(outcome: Outcome, covariates: Floats, features: Floats) -> Floa
         coefficients = coefficients[1:] - coefficients[0]
     order = np.r_[: len(covariates), len(fixed) : len(design), len(fixed) - 1]
     return coefficients[:, order]
+
+
+def _rare(outcome: Outcome, count: int) -> list[bool]:
+    """Which predictors are of a class so small that slopes would be a profile of its members."""
+    if not outcome.classes:
+        return [False]
+    sizes = np.bincount(outcome.values.astype(np.int64), minlength=len(outcome.classes))
+    return [size < SMALLEST_GROUP for size in (sizes if count > 1 else [sizes.min()])]
 
 
 def _root(features: Floats) -> Floats:

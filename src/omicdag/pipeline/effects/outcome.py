@@ -9,6 +9,7 @@ from scipy.special import ndtri, stdtrit
 
 from omicdag.arrays import Floats, Ints
 from omicdag.core.dataset import Dataset, Outcome
+from omicdag.core.decisions import SMALLEST_GROUP
 from omicdag.core.significance import chi_square_p
 from omicdag.families.outcome.score import Estimates, OutcomeScore
 
@@ -37,6 +38,10 @@ def effects_in_place_of_leads(
     members = np.concatenate(sets)
     leads = np.cumsum([0, *map(len, sets[:-1])])
     score, rows = OutcomeScore(data.only(members)), []
+    common = np.ones((1, 1), bool)
+    if classes := data.outcome.classes:
+        sizes = np.bincount(data.outcome.values.astype(np.int64), minlength=len(classes))
+        common = sizes[1:, None] >= SMALLEST_GROUP
     for at, node in enumerate(members.tolist()):
         others = np.delete(leads, np.searchsorted(leads, at, side="right") - 1)
         family = np.append(others, at)
@@ -45,7 +50,7 @@ def effects_in_place_of_leads(
         p_value = chi_square_p(2 * gain, score.free(np.array([[at]])))[0]
         slopes = fitted.coefficients[:, fitted.columns == at]
         errors = fitted.errors[:, fitted.columns == at]
-        clearest = np.unravel_index(np.abs(slopes / errors).argmax(), slopes.shape)
+        clearest = np.unravel_index((np.abs(slopes / errors) * common).argmax(), slopes.shape)
         notes = ["estimated after selection"]
         if data.features.kind[node] == "ordered":
             notes.append("per level")

@@ -15,7 +15,7 @@ from omicdag.pipeline.factors.gene_sets import enriched, members_of
 from omicdag.pipeline.factors.rotation import by_table, loadings_of
 from omicdag.pipeline.plan import Plan
 from omicdag.pipeline.record import Findings
-from omicdag.search.signals import factor_names
+from omicdag.search.signals import factor_names, is_measured
 
 COLUMNS = {"factor": "str", "label": "str", "feature": "str", "loading": "float64"}
 LEADING_FEATURES = 8
@@ -32,6 +32,7 @@ def factor_findings(plan: Plan, data: Dataset, labels: Mapping[str, str]) -> Fin
         decisions.state(
             "The hidden factors were rotated by orthomax, a form of varimax, with weight 3", KAISER
         )
+    data = data.only(np.flatnonzero(is_measured(data.features)))
     loadings = loadings_of(data)
     order = np.argsort(-np.abs(loadings).round(6), axis=0, kind="stable").T
     features, record = np.array(data.features.names, object), []

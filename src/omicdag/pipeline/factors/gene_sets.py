@@ -9,7 +9,7 @@ from omicdag.arrays import Floats, Ints
 from omicdag.core.nodes import Nodes
 from omicdag.io.matching import Ids
 
-# The share of a table at each end that may be a programme; then, at the high end, a whole cell type.
+# The share of a table that may be a programme, at each end; and then a whole cell type.
 CUTS = (("high", 0.05), ("low", 0.05), ("high", 0.2))
 FEWEST_LEADING = 10
 FEWEST_MEMBERS = 3

@@ -13,6 +13,7 @@ from omicdag.arrays import Floats, Ints
 from omicdag.core.dataset import Dataset
 from omicdag.core.regression import inverse_spread, project_out, span
 from omicdag.runtime.compiled import kernel
+from omicdag.search.signals import is_measured
 
 WEIGHT = 3.0  # The orthomax weight under which normal loadings score zero. That of varimax is 1.
 MOST_SWEEPS = 100
@@ -25,7 +26,8 @@ def rotated(data: Dataset) -> Dataset:
         return data
     factors = data.factors.copy()
     for table, columns, rows in by_table(data):
-        part = data.given({}).only(data.features.tables[table]).take(rows)
+        own = np.flatnonzero((data.features.table == table) & is_measured(data.features))
+        part = data.given({}).only(own).take(rows)
         axes = span(project_out(factors[np.ix_(rows, columns)].T, part.basis).T, intercept=False)
         if axes.shape[1] < len(columns):
             continue

@@ -7,7 +7,7 @@ import numpy as np
 
 from omicdag.arrays import Floats, Ints
 from omicdag.core.dataset import Outcome
-from omicdag.pipeline.outcome.inputs import SMALLEST_GROUP
+from omicdag.core.decisions import SMALLEST_GROUP
 
 MOST_STEPS = 20
 

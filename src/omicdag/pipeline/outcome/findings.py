@@ -25,6 +25,7 @@ from omicdag.pipeline.outcome.ratios import covariate_ratios
 from omicdag.pipeline.outcome.signals import plain_nodes, reported, signal_table
 from omicdag.pipeline.plan import Plan
 from omicdag.pipeline.record import Findings
+from omicdag.prepare.sheet.individuals import individuals
 from omicdag.prepare.sheet.outcomes import summary
 from omicdag.runtime.progress import watcher
 from omicdag.search.signals import Signal
@@ -68,10 +69,11 @@ def _validation(plan: Plan, inputs: Inputs) -> Validation | None:
         plan.prepared.decisions.state(fitted)
         return None
     plan.prepared.decisions.state(f"{fitted}, and refitted whole in {FOLDS}-fold cross-validation")
-    folds = folds_of(
-        inputs.outcome, np.random.default_rng([plan.settings.seed, FOLDS]), plan.problem.data.blocks
-    )
-    validation = validated(inputs, folds)
+    # One person's samples share a fold, unless that leaves too few people to share out.
+    people = individuals(plan.prepared.sheet)
+    groups = people if len(np.unique(people)) >= 2 * FOLDS else None
+    rng = np.random.default_rng([plan.settings.seed, FOLDS])
+    validation = validated(inputs, folds_of(inputs.outcome, rng, groups))
     return validation if np.isfinite(validation.model.value) else None
 
 

@@ -1,26 +1,23 @@
 """What enters the outcome's predictor."""
 
-import re
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
 
 from omicdag.arrays import Floats
 from omicdag.core.dataset import Outcome
+from omicdag.core.decisions import SMALLEST_GROUP
 from omicdag.core.regression import standardised
 from omicdag.model.predictor import Terms, digest, feature_columns
 from omicdag.prepare.prepare import Prepared
 from omicdag.prepare.sheet.columns import Column
 from omicdag.prepare.sheet.covariates import Covariates
+from omicdag.prepare.sheet.individuals import names_individuals
+from omicdag.search.signals import is_measured
 
-SMALLEST_GROUP = 5  # A figure for fewer samples would describe them.
 MOST_LEVELS = 30  # More are donors or wells, which a new sample will not share.
-_INDIVIDUALS = re.compile(
-    r"(.*[^a-z])?(donor|patient|subject|individual|participant|animal|mouse|family|pair)s?"
-    r"([^a-z]?(id|no|number|name|code))?|(.*[^a-z])?id",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +41,7 @@ class Inputs:
         assert data.outcome is not None
         carried = [c for c in columns if c.name in prepared.design.adjust and _travels(c)]
         local = Covariates(tuple(c for c in columns if c not in carried), data.samples)
-        features = measured_columns(prepared)
+        features = list(compress(measured_columns(prepared), is_measured(data.features)))
         listed = [
             (column.name, level, at >= len(carried))
             for at, column in enumerate([*carried, *features])
@@ -67,7 +64,7 @@ def measured_columns(prepared: Prepared) -> list[Column]:
 
 def _travels(column: Column) -> bool:
     levels = column.levels
-    return not levels or (len(levels) <= MOST_LEVELS and not _INDIVIDUALS.fullmatch(column.name))
+    return not levels or (len(levels) <= MOST_LEVELS and not names_individuals(column.name))
 
 
 def _levels(column: Column) -> list[str]:

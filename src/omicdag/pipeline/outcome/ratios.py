@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from omicdag.core.dataset import Dataset
+from omicdag.core.decisions import SMALLEST_GROUP
 from omicdag.core.nodes import Nodes
 from omicdag.core.significance import chi_square_p
 from omicdag.families.outcome.score import OutcomeScore, design_rows
 from omicdag.pipeline.effects.outcome import effect_type, interval
-from omicdag.pipeline.outcome.inputs import SMALLEST_GROUP, Inputs
+from omicdag.pipeline.outcome.inputs import Inputs
 from omicdag.prepare.sheet.columns import Column
 
 LARGEST_ERROR = 10.0  # Beyond this, an effect is aliased with another or has no finite estimate.
