@@ -1,5 +1,7 @@
 """How right `targets` and `power` are: on simulations, and on knock-outs that were held out."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -12,14 +14,15 @@ FEATURES = 100
 
 def run(context):
     yield Table("targets", [simulated(context, samples) for samples in (100, 500)])
-    yield Table("power", [power(context, shape) for shape in ("random", "hubs")])
+    yield Table("power", [*simulated_power(context), real_power(context)])
     rows = [dream(context, number) for number in ((1,) if context.quick else (1, 2, 3))]
     yield Table("knockouts", [*rows, deletions(context)])
 
 
-def study(seed, samples, shape="random"):
+def study(seed, samples, shape="random", strength=1.0):
     """Samples of a linear network, and its total effects in SDs: effects by causes."""
     network = random_network(FEATURES, 2 * FEATURES, shape, np.random.default_rng(seed))
+    network = replace(network, weights=strength * network.weights)
     slopes = np.zeros((FEATURES, FEATURES))
     slopes[network.target, network.source] = network.weights
     total = np.linalg.inv(np.eye(FEATURES) - slopes)
@@ -49,16 +52,30 @@ def simulated(context, samples):
     }
 
 
-def power(context, shape):
-    def shares(seed):
-        pilot = od.learn(study(seed, 80, shape)[0])
-        later = od.learn(study(seed, 200, shape)[0]).edges[["source", "target"]].to_numpy()
-        pairs = {frozenset(pair) for pair in later}
-        found = np.mean([frozenset(pair) in pairs for pair in pilot.edges.to_numpy()[:, :2]])
-        predicted = pilot.power([200])["power"].mean()
-        return {"Predicted": predicted, "Found": found, "Mean error": abs(predicted - found)}
+def refound(pilot, later):
+    """The share of a pilot's edges that a later study finds, and the share predicted."""
+    network, edges = od.learn(pilot), od.learn(later).edges
+    pairs = set(map(frozenset, edges[["source", "target"]].to_numpy()))
+    found = np.mean([frozenset(p) in pairs for p in network.edges[["source", "target"]].to_numpy()])
+    predicted = network.power([len(later)])["power"].mean()
+    return {"Predicted": predicted, "Found": found, "Mean error": abs(predicted - found)}
 
-    return {"Network": shape, **mean(map(shares, context.seeds(3)))}
+
+def simulated_power(context):
+    cases = {
+        "Random": ("random", 1),
+        "Hubs": ("hubs", 1),
+        "Random, effects halved": ("random", 0.5),
+    }
+    for name, case in cases.items():
+        pairs = ([study(seed, n, *case)[0] for n in (80, 200)] for seed in context.seeds(3))
+        yield {"Study": name, **mean(refound(*pair) for pair in pairs)}
+
+
+def real_power(context):
+    data = context.expression("survival/ovarian_tcga").sample(frac=1, random_state=context.seed)
+    data = data[data.var().nlargest(300).index]
+    return {"Study": "Ovarian tumours, 300 genes", **refound(data[:80], data[80:280])}
 
 
 def predicted_by(network, causes, nodes):

@@ -35,7 +35,7 @@ def fitted(frame, arcs, factors=None, **design):
     """The model of a table whose columns of integers are categories."""
     levels = [frame[name].max() + 1 if frame[name].dtype.kind == "i" else 0 for name in frame]
     nodes = Nodes.with_levels(frame.columns, np.array(levels))
-    data = replace(Dataset.of(frame.to_numpy(float).T), features=nodes, **design)
+    data = replace(Dataset.of(frame.to_numpy(float).T), **{"features": nodes} | design)
     names = ()
     if factors is not None:
         data, names = replace(data, factors=factors), tuple(map(str, range(factors.shape[1])))

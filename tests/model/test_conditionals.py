@@ -6,6 +6,7 @@ from scipy.special import expit, log_expit
 from scipy.stats import kstest
 
 from omicdag.core.dataset import Outcome
+from omicdag.core.nodes import Nodes
 from omicdag.core.regression import standardised
 from tests.model.fitting import fitted
 
@@ -132,3 +133,18 @@ def test_gaussian_noise_is_standard_normal_and_independent():
     assert kstest(noise, "norm").pvalue > 0.01
     assert abs(np.corrcoef(np.square(noise).reshape(2, -1))[0, 1]) < 0.01
     assert len(own.noise(7, np.random.default_rng(8))) == 7
+
+
+@pytest.mark.parametrize("lacking", [1, 20])
+def test_a_table_that_lacks_samples_is_fitted_in_its_own_unless_that_singles_out_a_few(lacking):
+    rng = np.random.default_rng(9)
+    a = rng.normal(size=60)
+    y, has = a + rng.normal(size=60), np.arange(60) >= lacking
+    nodes = Nodes.of(["a", "y"], table=["rna", "protein"])
+    model = fitted(
+        pd.DataFrame({"a": a, "y": y}), [("a", "y")], features=nodes, measured={"protein": has}
+    )
+    filled = least_squares(np.where(has, y, y[has].mean()), a)
+    assert linear(model, "y") == pytest.approx(
+        (filled if lacking < 5 else least_squares(y[has], a[has]))[0]
+    )

@@ -1,5 +1,6 @@
 """Answers that must not rest on the arrows of the representative DAG."""
 
+from dataclasses import replace
 from itertools import combinations, product
 
 import networkx as nx
@@ -7,8 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from omicdag.pipeline.fitted_model import model_of
-from tests.model.fitting import with_open_edges
+import omicdag as od
+from omicdag.model.packing import packed
+from omicdag.pipeline.fitted_model import cases_of, fit_model, model_of
+from omicdag.pipeline.stored_data import dataset_of
+from tests.model.fitting import edge_table, with_open_edges
 
 
 def sampled(arcs, samples=400, seed=0):
@@ -102,3 +106,34 @@ def test_every_draw_is_a_dag_with_each_edge_and_the_known_arrows(seed):
         assert nx.is_directed_acyclic_graph(graph)
         assert sorted(tuple(sorted(arc)) for arc in graph.edges) == arcs
         assert set(arcs[::3]) <= set(graph.edges)
+
+
+def test_a_signal_is_shared_among_its_carriers():
+    frame = sampled([("a", "b"), ("a", "y")])
+    result = od.learn(frame[["a", "b"]], outcome=frame["y"], dag=[], threads=1).result
+    data = dataset_of(result)
+    signals = pd.DataFrame({"signal": 1, "support": 0.8, "node": ["a", "b"], "share": [0.75, 0.25]})
+    fitted = fit_model(cases_of(data, frame[["a", "b"]].to_numpy().T), edge_table([], {}), signals)
+    network = od.Network(replace(result, arrays=result.arrays | packed(*fitted)))
+    slopes, targets = frame.corr()["y"], network.targets("y").set_index("node")
+    assert targets["chance"].to_dict() == pytest.approx({"a": 0.6, "b": 0.2})
+    for node, share in (("a", 0.75), ("b", 0.25)):
+        assert targets.loc[node, "effect"] == pytest.approx(-0.8 * share * slopes[node], abs=0.005)
+        assert network.query("y", do={node: 1})["y"]["mean"] == pytest.approx(share * slopes[node])
+
+
+def test_in_a_time_course_effects_build_up_and_pass_on():
+    rng, steps = np.random.default_rng(0), np.zeros((1500, 3))
+    slopes = np.array([[0.5, 0, 0], [0.4, 0.5, 0], [0, -0.6, 0.2]])
+    for step in range(1, len(steps)):
+        steps[step] = slopes @ steps[step - 1] + rng.normal(size=3)
+    data = pd.DataFrame(steps, columns=[*"abc"])
+    sheet = pd.DataFrame({"hour": np.arange(1500)})
+    network = od.learn(data, samples=sheet, time="hour", resamples=1, threads=1)
+    table, sd = network.targets("c").set_index("node"), data.std()
+    expected = {"b": 0.6 / 0.8 * sd["b"] / sd["c"], "a": 0.6 / 0.8 * 0.4 / 0.5 * sd["a"] / sd["c"]}
+    assert table["effect"].to_dict() == pytest.approx(expected, rel=0.15)
+    assert set(table["evidence"]) == {"time"}
+    assert network.query("b", do={"a": 3})["b"]["mean"] == pytest.approx(1.2, abs=0.25)
+    with pytest.raises(od.InputError, match="time course"):
+        network.sample(10)

@@ -48,4 +48,5 @@ def power(
             for kind, own in rows.groupby("kind")
         ]
         say(f"With {size:,} samples, expect to find {' and '.join(parts)} again.")
+    say("Real studies fit a model less well than simulated ones, so take these as upper limits.")
     say(f"Wrote {file.path} and {plot.path}.")

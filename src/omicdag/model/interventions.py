@@ -12,7 +12,7 @@ import numpy as np
 
 from omicdag.arrays import Array, Bools, Ints
 from omicdag.core.dataset import Dataset
-from omicdag.core.graph import Graph, starts
+from omicdag.core.graph import Graph
 from omicdag.families.conditionals.base import Conditional
 from omicdag.families.conditionals.cases import Cases
 from omicdag.families.conditionals.catalogue import fit_conditionals
@@ -87,10 +87,6 @@ class Intervention:
         return np.flatnonzero(self.model.nodes.role == "outcome")
 
     @cached_property
-    def _factors(self) -> Bools:
-        return np.asarray(self.model.nodes.role == "factor")
-
-    @cached_property
     def _targets(self) -> Ints:
         return np.append(
             self.doubts.graph.target, self._outcome.repeat(len(self.doubts.carriers.node))
@@ -107,45 +103,27 @@ class Intervention:
         return Graph.of(sources, self._targets, self.doubts.graph.size)
 
     def _variant(self, copied: Ints, arcs: Ints, rank: Array, draws: int) -> Variant:
-        model, graph, size = self.model, self._graph, len(self.model.nodes)
+        """The model with copies of these nodes, which have these arcs of `_graph`."""
+        model, size = self.model, len(self.model.nodes)
         number = np.arange(size)
         number[copied] = size + np.arange(len(copied))
+        conditionals = [*model.conditionals]
         family, place = model.family[copied], model.place[copied]
-        conditionals, parents = [*model.conditionals], []
-        linear: list[int] = []
+        parents = []
         for at, node in enumerate(copied.tolist()):
-            own, before = arcs[graph.target[arcs] == node], model.graph.parents(node)
-            now = graph.source[own]
-            if node not in self._outcome:
-                now = np.append(now, before[self._factors[before]])
-            if node in self.nodes:
-                family[at], now = SET, now[:0]
-            elif np.array_equal(np.sort(now), np.sort(before)):
-                now = before
-            elif type(model.conditional(node)[0]) is Gaussian:
-                linear.append(at)
-            else:
-                carried = self._arcs[own] - len(self.doubts.standing)
+            own, conditional = self._family(node, arcs[self._graph.target[arcs] == node])
+            parents.append(number[own])
+            if conditional is not None:
                 family[at], place[at] = len(conditionals), 0
-                is_outcome = node in self._outcome
-                conditionals.append(
-                    self._carried(carried) if is_outcome else self._refitted(node, now)
-                )
-            parents.append(number[now])
-        if linear:
-            own = arcs[np.isin(graph.target[arcs], copied[linear])]
-            nodes, which = copied[linear], np.searchsorted(copied[linear], graph.target[own])
-            family[linear], place[linear] = len(conditionals), np.arange(len(linear))
-            moments = self.doubts.moments
-            conditionals.append(Gaussian.of(moments, nodes, self._arcs[own], which, nodes < 0))
-        first = model.graph.first[-1] + starts(np.array([len(own) for own in parents]))[1:]
+                conditionals.append(conditional)
+        family[np.isin(copied, self.nodes)] = SET
+        first = model.graph.first[-1] + np.cumsum([len(own) for own in parents])
+        sources = np.concatenate([model.graph.source, *parents])
         later = np.where(np.isin(copied, self._outcome), size, rank[copied])
         extended = replace(
             model,
             nodes=model.nodes + model.nodes.take(copied),
-            graph=Graph(
-                np.concatenate([model.graph.source, *parents]), np.append(model.graph.first, first)
-            ),
+            graph=Graph(sources, np.append(model.graph.first, first)),
             rank=np.append(model.rank, model.rank.max() + 1 + later),
             conditionals=tuple(conditionals),
             family=np.append(model.family, family),
@@ -154,12 +132,29 @@ class Intervention:
         copy_of = dict(zip(copied.tolist(), number[copied].tolist(), strict=True))
         return Variant(extended, copy_of, draws)
 
-    def _carried(self, chosen: Ints) -> Conditional:
+    def _family(self, node: int, arcs: Ints) -> tuple[Ints, Conditional | None]:
+        """A copy's parents, and its conditional unless the original's will do."""
+        before, parents = self.model.graph.parents(node), self._graph.source[arcs]
+        if node in self.nodes:
+            return parents, None
+        if node not in self._outcome:
+            parents = np.append(parents, before[self.model.nodes.role[before] == "factor"])
+        if np.array_equal(np.sort(parents), np.sort(before)):
+            return before, None
+        if (key := (node, *arcs.tolist())) not in self._refits:
+            original, arcs = self.model.conditional(node)[0], self._arcs[arcs]
+            if node in self._outcome and isinstance(original, Linear):
+                self._refits[key] = self._carried(original, arcs - len(self.doubts.standing))
+            elif type(original) is Gaussian:
+                alone = np.array([node]), arcs, 0 * arcs, np.array([False])
+                self._refits[key] = Gaussian.of(self.doubts.moments, *alone)
+            else:
+                self._refits[key] = self._simulated(node, parents)
+        return parents, self._refits[key]
+
+    def _carried(self, conditional: Linear, chosen: Ints) -> Conditional:
         """The outcome's conditional with other carriers, and the same predictors on average."""
         carriers, moments = self.doubts.carriers, self.doubts.moments
-        conditional = self.model.conditional(self._outcome[0])[0]
-        if not isinstance(conditional, Linear):
-            return self._refitted(self._outcome[0], carriers.node[chosen])
         column, carrier = moments.columns.of(carriers.node)
         before = moments.mean[moments.columns.of(self.model.graph.parents(self._outcome[0]))[0]]
         on_average = conditional.slope.reshape(len(conditional.intercept), -1) @ before
@@ -169,15 +164,12 @@ class Intervention:
         terms = terms_of([(intercepts, slot, moments.columns.level[column[own]], slopes)])
         return conditional.with_terms(terms)
 
-    def _refitted(self, node: int, parents: Ints) -> Conditional:
+    def _simulated(self, node: int, parents: Ints) -> Conditional:
         """The node given other parents, as draws from the model show it."""
-        if (key := (node, *parents.tolist())) not in self._refits:
-            family = np.append(parents, node)
-            drawn = self.model.sample(REFITTING_DRAWS, self.rng, self.model.graph.ancestors(family))
-            data = Dataset.of(np.array([drawn[member] for member in family.tolist()], np.float64))
-            features = replace(self.model.nodes.take(family), role=np.full(len(family), "feature"))
-            last = len(parents)
-            graph = Graph.of(np.arange(last), np.full(last, last), last + 1)
-            cases, wanted = Cases(replace(data, features=features)), np.arange(last + 1) == last
-            self._refits[key] = fit_conditionals(cases, graph, wanted)[0][0]
-        return self._refits[key]
+        family, last = np.append(parents, node), len(parents)
+        drawn = self.model.sample(REFITTING_DRAWS, self.rng, self.model.graph.ancestors(family))
+        data = Dataset.of(np.array([drawn[member] for member in family.tolist()], np.float64))
+        features = replace(self.model.nodes.take(family), role=np.full(last + 1, "feature"))
+        graph = Graph.of(np.arange(last), np.full(last, last), last + 1)
+        cases = Cases(replace(data, features=features))
+        return fit_conditionals(cases, graph, np.arange(last + 1) == last)[0][0]

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from omicdag.arrays import Floats, Ints
+from omicdag.arrays import Bools, Floats, Ints
 from omicdag.core.graph import Graph, runs, starts
 from omicdag.families.conditionals.cases import CELLS_AT_ONCE, FEWEST, Cases, Columns
 from omicdag.runtime.threads import blocks
@@ -68,9 +68,9 @@ class Moments:
                 places = first[nodes, None] + np.arange(size)
                 rows, count = parts.rest[members[places]], np.full(len(nodes), data.samples)
                 if has_gaps:
-                    used = ~np.isnan(rows.sum(axis=1)) & cases.natural(nodes)
+                    used = _usable(rows) & cases.natural(nodes)
                     used &= used.sum(axis=1, keepdims=True) >= FEWEST
-                    rows, count = np.where(used[:, None], rows, 0), used.sum(axis=1)
+                    rows, count = np.nan_to_num(rows) * used[:, None], used.sum(axis=1)
                     shift = rows.sum(axis=2) / np.maximum(count, 1)[:, None]
                     centres[places] += shift
                     rows -= shift[:, :, None] * used[:, None]
@@ -137,6 +137,17 @@ class Moments:
         return slopes * inverse[:, :-1] * sd[:, -1:], (
             unexplained * sd[:, -1]
         ) ** 2 * freedom / left
+
+
+def _usable(rows: Floats) -> Bools:
+    """For each block, the samples in which all its columns were measured.
+
+    If that leaves out only a few, the difference from other blocks would describe them. They then
+    stay in, with their gaps at the mean.
+    """
+    measured = ~np.isnan(rows)
+    whole, partly = measured.all(axis=1), measured.any(axis=1)
+    return np.where((partly & ~whole).sum(axis=1, keepdims=True) < FEWEST, partly, whole)
 
 
 def _members(graph: Graph, columns: Columns) -> tuple[Ints, Ints]:
