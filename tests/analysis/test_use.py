@@ -264,3 +264,14 @@ def test_power_grows_with_the_number_of_samples():
     assert means[15, "signal"] < means[400, "signal"] == 1
     with pytest.raises(od.InputError, match="at least 10"):
         network.power([5])
+
+
+def test_an_outcome_that_is_the_root_keeps_its_place():
+    study = od.simulate(6, 200, outcome="binary", outcome_parents=1, outcome_effect=1.5)
+    network = learned(study.data, samples=study.sheet, outcome="outcome", method="tlbsla")
+    child = network.edges["target"][network.edges["source"] == "outcome"].iloc[0]
+    means = study.data[child].groupby(study.sheet["outcome"]).mean()
+    assert network.query(child, given={"outcome": 1})[child]["mean"] == pytest.approx(
+        means[1], abs=0.05
+    )
+    assert network.targets("outcome").empty

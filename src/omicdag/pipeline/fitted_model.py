@@ -42,6 +42,8 @@ def fit_model(
     nodes, features = cases.nodes, cases.data.size
     edges = edges[nodes.kind[edges["source"].to_numpy(np.int64)] != "survival"]
     edges = edges.assign(support=edges["support"].fillna(1.0))
+    if (edges["source"] == features).any():  # The outcome is a root, which signals would undo.
+        signals = None
     into_outcome = edges["target"] == features
     carriers = carriers_of(cases, edges[into_outcome & edges["in_dag"]], signals)
     doubts = doubts_of(cases, edges[~into_outcome], carriers)
