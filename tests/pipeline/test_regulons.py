@@ -59,6 +59,7 @@ def test_a_shuffled_prior_is_not_trusted_and_adds_no_false_edges():
 
 def test_where_a_sparse_network_does_not_fit_the_edges_still_head_the_ranking():
     data, _, truth = regulons(3, programmes=80, samples=100, strength=6, shown=1)
+    data.iloc[:, 8:16] += 2 * data[REGULATORS].to_numpy()  # These follow the mRNA itself.
     network = learned(data)
     assert any("ranked by a ridge" in note for note in network.run["notes"])
     assert set(arcs(network.ranking.head(len(network.edges)))) == set(arcs(network.edges)) != set()

@@ -19,7 +19,7 @@ from omicdag.prepare.extension import extended
 from omicdag.prepare.prepare import Prepared
 
 HINTED, CLEAR = 1.5, 3.0  # How far a target follows the others, in SDs of unrelated genes.
-FEWEST_MEMBERS = 3  # Of two genes that agree, either may be the cause of the other.
+FEWEST_MEMBERS = 5  # Fewer genes that agree may be one family, such as the collagens.
 MARGIN = 5.0  # In log likelihood, by which an activity must beat the regulator's own level.
 MOST_COMPARED = 1000
 MOST_NOISE = 0.2  # On a small panel, the genes compared with may all be targets.
@@ -40,21 +40,22 @@ class Activity:
 
     @classmethod
     def of(cls, whitened: Singles, own: int, targets: Ints, signs: Floats) -> Self:
-        """Start from the targets' mean and the regulator, and keep those that follow the rest."""
+        """What most of the targets share or, failing that, those that follow the regulator.
+
+        A few that agree only with each other may be any programme that the list happens to touch.
+        """
         members = targets if own == UNMEASURED else np.append(targets, own)
         rows, others = whitened[members], whitened[:: len(whitened) // MOST_COMPARED + 1]
         mean = signs / max(float(np.linalg.norm(signs @ rows[: len(signs)])), 1e-6)
         weights = start = np.append(mean, 1.0)[: len(members)]
         for least in (HINTED, HINTED, CLEAR):
-            total = weights @ rows
-            products = rows @ total
-            rest = np.sqrt(np.maximum(total @ total - 2 * weights * products + weights**2, 1e-6))
-            r = np.clip((products - weights) / rest, -0.999, 0.999)
-            noise = min(usual_size(others @ total) / np.linalg.norm(total), MOST_NOISE)
-            weights = r / (1 - r**2) * (np.abs(r) > least * noise)
-            if not weights.any():
-                return cls(members, start, 0.0)
+            weights, r = _followers(rows, others, weights, least)
         is_target = (members != own) & (weights != 0)
+        if 2 * is_target.sum() < len(targets):
+            if own == UNMEASURED:
+                return cls(members, start, 0.0)
+            weights = _followers(rows, others, 1.0 * (members == own), CLEAR)[0]
+            return cls(members, np.where(members == own, 1, weights.clip(-1, 1)), 0.0)
         by_level = rows[is_target] @ whitened[own] * (own != UNMEASURED)
         gain = (np.log1p(-0.999 * by_level**2) - np.log1p(-(r[is_target] ** 2))).sum() / 2
         # Without repressed targets to go by, activity is taken to rise with the regulator's level.
@@ -64,6 +65,18 @@ class Activity:
 
     def of_rows(self, values: Floats) -> Floats:
         return standardised((self.weights @ standardised(values[self.members]))[None])[0]
+
+
+def _followers(
+    rows: Singles, others: Singles, weights: Floats, least: float
+) -> tuple[Floats, Floats]:
+    """New weights, and each row's correlation with the weighted sum of the rest."""
+    total = weights @ rows
+    products, square = rows @ total, max(float(total @ total), 1e-12)
+    rest = np.sqrt(np.maximum(square - 2 * weights * products + weights**2, 1e-6))
+    r = np.clip((products - weights) / rest, -0.999, 0.999)
+    noise = min(usual_size(others @ total) / np.sqrt(square), MOST_NOISE)
+    return r / (1 - r**2) * (np.abs(r) > least * noise), r
 
 
 def with_activities(prepared: Prepared, constraints: Constraints) -> Prepared:

@@ -108,6 +108,8 @@ def _state(plan: Plan, trust: float) -> None:
     decisions = plan.prepared.decisions
     how = "a ridge regression on all regulators"
     how += " and by the believed regulators of each gene's closest genes" * bool(trust)
+    if plan.settings.constraints.regulators is None:
+        decisions.note("Any feature may be a parent. To ask only of regulators, give --regulators")
     decisions.note(f"A few parents do not account for these data, so pairs are ranked by {how}")
     decisions.state(
         f"Pairs of a regulator and a gene were ranked by {how}, on partly whitened data"
