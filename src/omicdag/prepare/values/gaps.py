@@ -133,8 +133,11 @@ def _search(
     """
     factors = _broad_factors(z)
     rows, singles = np.vstack([z, factors]), z.astype(np.float32)
-    # By this margin, hardly a feature in the table gets a predictor by chance.
-    penalty = 3 * np.log(len(z)) + np.log(z.shape[1])
+    # At first hardly a feature in the table gets a predictor by chance. The more have been found,
+    # the more can be risked for the same share of false ones.
+    found = np.count_nonzero((before != NONE) & (before < len(z)))
+    relief = np.log(np.clip(found * len(z) / len(known), 1, len(z)))
+    penalty = 3 * np.log(len(z)) + np.log(z.shape[1]) - 1.5 * relief
     forced = len(z) + np.arange(len(factors))
 
     def search(some: slice) -> Ints:
@@ -149,8 +152,8 @@ def _search(
         best = np.sort(np.argpartition(products, -count, axis=1)[:, len(z) - count :], axis=1)
         return select(rows, known[some], weights, np.hstack([kept, best]), *given)[0]
 
-    found = map_blocks(search, blocks(len(known), min(256, 2**21 // z.shape[1])))
-    return np.vstack(found), rows
+    chosen = map_blocks(search, blocks(len(known), min(256, 2**21 // z.shape[1])))
+    return np.vstack(chosen), rows
 
 
 def _broad_factors(z: Floats) -> Floats:
