@@ -175,21 +175,25 @@ class Dataset:
         most = max((model.count for model in self.dependence.values()), default=0)
         return self.samples - int(self._fixed.shape[1]) - most
 
-    @cached_property
+    @property
     def parts(self) -> list[tuple[Ints, Self]]:
         """The features in groups, each with the data in which their parents are to be judged.
 
         A node is explained in its own table's samples, and under that table's model of them,
         whatever the other tables have.
         """
+        return [(nodes, self if part is None else part) for nodes, part in self._parts]
+
+    @cached_property
+    def _parts(self) -> list[tuple[Ints, Self | None]]:
+        """None stands for these data, which would never be freed if they referred to themselves."""
         tables = self.features.tables
         if len(tables) == 1 and not self.measured and self.dependence.keys() <= tables.keys():
-            return [(np.arange(self.size), self)]
+            return [(np.arange(self.size), None)]
         apart = [name for name in tables if name in self.measured or name in self.dependence]
-        parts = [(tables[name], self.part(name)) for name in apart]
-        if len(rest := np.flatnonzero(~np.isin(self.features.table, apart))):
-            parts.insert(0, (rest, self.given({}) if self.dependence else self))
-        return parts
+        rest = np.flatnonzero(~np.isin(self.features.table, apart))
+        others = [(rest, self.given({}) if self.dependence else None)] if len(rest) else []
+        return [*others, *((tables[name], self.part(name)) for name in apart)]
 
     def part(self, table: str) -> Self:
         """Every feature, in this table's samples and under its model of them."""

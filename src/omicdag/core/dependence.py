@@ -49,8 +49,8 @@ class SampleModel:
         return self._stretched(rows / self.spreads, -0.5)
 
     def coloured(self, rows: Floats) -> Floats:
-        """The inverse of `whitened`."""
-        return np.asarray(self._stretched(rows.copy(), 0.5) * self.spreads)
+        """The inverse of `whitened`. It overwrites the rows."""
+        return np.multiply(self._stretched(rows, 0.5), self.spreads, out=rows)
 
     def _stretched(self, rows: Floats, power: float) -> Floats:
         if self.count:

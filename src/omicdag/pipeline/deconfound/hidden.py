@@ -12,11 +12,11 @@ from typing import Literal
 import numpy as np
 from scipy.special import chdtri
 
-from omicdag.arrays import Floats
+from omicdag.arrays import Floats, Ints
 from omicdag.core.constraints import Rules
 from omicdag.core.dataset import Dataset
 from omicdag.core.dependence import SampleModel
-from omicdag.core.nodes import Nodes
+from omicdag.core.nodes import FREE, Nodes
 from omicdag.families.scores import BGe
 from omicdag.methods.base import Method, Problem, WarmStart
 from omicdag.methods.consensus import Consensus
@@ -75,9 +75,22 @@ def _fitted(problem: Problem, fits: Fits, scout: Method) -> tuple[Fits, WarmStar
         state = searched(is_lenient=number > 0)
         fits = {name: fit.revised(state.parents, problem.rules) for name, fit in fits.items()}
     if any(fit.spectrum.count or fit.wanted for fit in fits.values()):
+        if state and problem.rules.has_tiers:
+            fits = _beside_causes(data, fits, state.parents)
         state = searched(is_lenient=False)
         fits = {name: fit.finished(state.parents) for name, fit in fits.items()}
     return fits, state and state.for_new_values()
+
+
+def _beside_causes(data: Dataset, fits: Fits, parents: Ints) -> Fits:
+    adjusted = _given(data, {name: fit.strict for name, fit in fits.items()}).adjusted
+    tier, revised = data.features.tier, dict(fits)
+    for name, fit in fits.items():
+        earlier = np.flatnonzero((tier != FREE) & (tier < tier[fit.nodes].min()))
+        if len(earlier) and fit.spectrum.count:
+            rows = adjusted[earlier][:, data.measured.get(name, slice(None))]
+            revised[name] = fit.beside_causes(parents, earlier, rows)
+    return revised
 
 
 def _blank(data: Dataset, hidden: Hidden) -> Fits:

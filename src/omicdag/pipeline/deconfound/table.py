@@ -14,6 +14,7 @@ from omicdag.core.regression import TOLERANCE, inverse_spread, span
 from omicdag.families.gaussian.columns import Columns
 from omicdag.families.gaussian.elimination import less_parents
 from omicdag.families.gaussian.score import GaussianScore, bic_form
+from omicdag.pipeline.deconfound.causes import causes_of
 from omicdag.pipeline.deconfound.groups import groups_along, indicators
 from omicdag.pipeline.deconfound.spectrum import Spectrum, sample_worth
 from omicdag.prepare.values.spreads import ENOUGH_FEATURES, sample_spreads, some_features
@@ -34,6 +35,7 @@ class TableFit:
         nodes: The table's features.
         wanted: The number of factors, if the user has chosen it.
         batches: Samples by contrasts between groups of them, which are removed in full.
+        causes: Samples by features of earlier tiers, whose effects are no part of any factor.
         found_hubs: Whether a factor has just turned out to be a feature.
     """
 
@@ -41,13 +43,15 @@ class TableFit:
     nodes: Ints
     wanted: int | None
     batches: Floats
+    causes: Floats
     spectrum: Spectrum
     worth: float = 1.0
     found_hubs: bool = False
 
     @classmethod
     def blank(cls, data: Dataset, nodes: Ints, wanted: int | None) -> Self:
-        return cls(data, nodes, wanted, np.empty((data.samples, 0)), Spectrum.flat(data.samples))
+        none = np.empty((data.samples, 0))
+        return cls(data, nodes, wanted, none, none, Spectrum.flat(data.samples))
 
     def started(self, in_batches: bool) -> Self:
         """The estimate before any search."""
@@ -65,6 +69,19 @@ class TableFit:
                 break
             fit, parents = replace(trial, found_hubs=True), star
         return fit._with_worth(parents)
+
+    def beside_causes(self, parents: Ints, earlier: Ints, adjusted: Floats) -> Self:
+        """With the factors cleared of those `earlier` features that drive them.
+
+        A factor that lies between a cause and its targets confounds nothing, and removing it whole
+        would leave the cause with no edges. `adjusted` has those features less their own table's
+        factors, so that ancestry, say, is not taken for the effect of a marker.
+        """
+        chosen = earlier[causes_of(self.spectrum.factors, adjusted, self.data.dof)]
+        if not len(chosen):
+            return self
+        fit = replace(self, causes=self.data.adjusted[chosen].T)
+        return fit._step(parents, self.spectrum.count, 0)
 
     def finished(self, parents: Ints) -> Self:
         """The same number of factors, or the user's, now that edges may take no share of them."""
@@ -94,8 +111,8 @@ class TableFit:
 
     @property
     def strict(self) -> SampleModel:
-        """Leaves of each factor only the features' own noise along it."""
-        return self._model(1.0)
+        """Leaves of each factor only as much variance as any other direction has."""
+        return self._model(max(len(self.nodes) / self.data.dof, 1))
 
     def _model(self, level: float) -> SampleModel:
         model = self.spectrum.shrunk_to(level)
@@ -104,17 +121,14 @@ class TableFit:
 
     def _step(self, parents: Ints, count: int | None, least: float) -> Self:
         model, nodes = self.lenient if count is None else self.strict, self.nodes
-        white = _residuals(self.data, model, nodes, parents[nodes])
-        varying = white.any(axis=1)
-        white = white if varying.all() else white[varying]
-        residuals, ones = model.coloured(white), np.ones((self.data.samples, 1))
-        fixed = np.hstack([ones, self.data.covariates, self.batches])
-        continuous = ~self.data.features.is_discrete[nodes[varying]]
+        residuals = model.coloured(_residuals(self.data, model, nodes, parents[nodes]))
+        ones = np.ones((self.data.samples, 1))
+        fixed = np.hstack([ones, self.data.covariates, self.batches, self.causes])
         shared = np.hstack([fixed, self.spectrum.factors])
+        continuous = some_features(np.flatnonzero(~self.data.features.is_discrete[nodes]))
         spreads = sample_spreads(residuals[continuous], shared, model.spreads)
-        if (spreads != 1).any() or (model.spreads != 1).any():
-            noise = replace(model, spreads=spreads).whitened(residuals)
-            residuals *= inverse_spread(noise, 1)
+        if (spreads != model.spreads).any():
+            residuals *= inverse_spread(replace(model, spreads=spreads).whitened(residuals), 1)
         return replace(self, spectrum=Spectrum.of(residuals, fixed, spreads, count, least))
 
     def _likely_hub(self, rules: Rules) -> int | None:
