@@ -275,3 +275,9 @@ def test_an_outcome_that_is_the_root_keeps_its_place():
         means[1], abs=0.05
     )
     assert network.targets("outcome").empty
+
+
+def test_power_of_a_given_graph_is_that_of_a_search(network):
+    table = network.power([10, 300], repeats=2, threads=1)
+    small, large = table.groupby("samples")["power"].mean()
+    assert small < large == 1

@@ -137,3 +137,22 @@ def test_in_a_time_course_effects_build_up_and_pass_on():
     assert network.query("b", do={"a": 3})["b"]["mean"] == pytest.approx(1.2, abs=0.25)
     with pytest.raises(od.InputError, match="time course"):
         network.sample(10)
+
+
+def test_a_perturbation_acts_through_its_gene_and_beside_it():
+    rng = np.random.default_rng(0)
+    target, noise = rng.choice(["", "a", "tf"], 900, p=[0.6, 0.2, 0.2]), rng.normal(size=(10, 900))
+    data = pd.DataFrame(noise.T, columns=[*"abcdefghij"])
+    data["a"] -= 3 * (target == "a")
+    data["b"] += 0.7 * data["a"] - 2 * (target == "tf")
+    data["c"] += 2 * (target == "a")
+    sheet = pd.DataFrame({"target": target})
+    network = od.learn(data, samples=sheet, perturbed="target", resamples=1, threads=1)
+    for name, seen in data[[*"abc"]].groupby(target).mean().iterrows():
+        answer = network.query([*"abc"], do={name: "perturbed"} if name else {})
+        assert [each["mean"] for each in answer.values()] == pytest.approx(seen.tolist(), abs=0.2)
+    table = network.targets("b").set_index("node")
+    assert table["effect"].to_dict() == pytest.approx(
+        {"tf": -2 / data["b"].std(), "a": -0.7 * data["a"].std() / data["b"].std()}, rel=0.15
+    )
+    assert set(table["evidence"]) == {"experiment"}

@@ -5,7 +5,7 @@ from math import prod
 from typing import Any
 
 import numpy as np
-from opt_einsum.paths import greedy
+from opt_einsum.paths import greedy  # type: ignore[import-untyped]
 
 from omicdag.arrays import Array, Bools, Floats
 from omicdag.model.model import SET, Model
@@ -53,7 +53,7 @@ def table_of(model: Model, node: int, known: Mapping[int, float]) -> Factor:
     """A node's probabilities, with an axis for each of its family that is not known."""
     parents, levels = model.graph.parents(node).tolist(), model.nodes.levels
     free = [parent for parent in dict.fromkeys(parents) if parent not in known]
-    grids: dict[int, Array] = dict(zip(free, np.indices(levels[free], sparse=True), strict=True))
+    grids: dict[int, Array] = dict(zip(free, np.indices([*levels[free]], sparse=True), strict=True))
     values = [grids[p] if p in grids else np.array(known[p]) for p in parents]
     conditional, at = model.conditional(node)
     table = conditional.chances(at, values, levels[node])

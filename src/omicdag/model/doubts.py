@@ -69,6 +69,8 @@ class Doubts:
         in_model: Whether the model has it.
         support: The chance that its edge is real.
         evidence: The `Evidence` for its direction.
+        natural: For each continuous feature that was perturbed, its mean in the other samples.
+        perturbed: Its mean in those. Both are NaN for any other node.
     """
 
     moments: Moments
@@ -77,6 +79,8 @@ class Doubts:
     support: Floats
     evidence: Ints
     carriers: Carriers
+    natural: Floats
+    perturbed: Floats
 
     @property
     def graph(self) -> Graph:

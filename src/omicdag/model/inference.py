@@ -96,7 +96,9 @@ def _marginals(
     means, covariance, likelihood = part.given(values, len(log_weights), evidence)
     values |= zip(normal, means, strict=True)
     weights = _weights(log_weights + likelihood, not listed)
-    rows = _Rows(weights, values, inf if listed else 1 / (weights @ weights), normal, covariance)
+    rows = _Rows(
+        weights, values, inf if listed else 1 / float(weights @ weights), normal, covariance
+    )
     if rest.any():
         rows = _carried_on(model, rows, wanted, rest, rng, draws)
     return [_marginal(model, rows, node, rest[node]) for node in nodes]

@@ -55,7 +55,7 @@ class LinearPart:
         terms, term = np.unique([source[~inner], level[~inner]], axis=1, return_inverse=True)
         outer = csr_array((slope[~inner], (term, child[~inner])), (terms.shape[1], size))
         noise = effects * sd[:, None]
-        return cls(intercept @ effects, *terms, (outer @ effects).T, noise.T @ noise)
+        return cls(intercept @ effects, terms[0], terms[1], (outer @ effects).T, noise.T @ noise)
 
     def given(
         self, values: Mapping[int, Array], rows: int, evidence: Floats

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Bools, Ints
+from omicdag.arrays import Bools, Floats, Ints
 from omicdag.core.arrows import Reason, arrow_reasons
 from omicdag.core.constraints import Rules
 from omicdag.core.graph import Graph
@@ -47,7 +47,18 @@ def doubts_of(cases: Cases, edges: pd.DataFrame, carriers: Carriers) -> Doubts:
         edges["support"].to_numpy(np.float64)[edge],
         _evidence(cases, edges, source)[edge],
         carriers,
+        *_levels_by_perturbation(cases),
     )
+
+
+def _levels_by_perturbation(cases: Cases) -> Floats:
+    levels, nodes = np.full((2, len(cases.nodes)), np.nan), np.flatnonzero(cases.data.is_perturbed)
+    if len(nodes := nodes[cases.nodes.kind[nodes] == "continuous"]):
+        columns, natural = cases.columns.first[nodes], cases.natural(nodes)
+        rows, groups = cases.net_rows(columns), np.array([natural, ~natural])
+        shifts = (rows * groups).sum(axis=2) / groups.sum(axis=2).clip(1)
+        levels[:, nodes] = cases.parts.mean[columns] + shifts
+    return levels
 
 
 def _compelled(source: Ints, target: Ints, directed: Bools, size: int) -> Bools:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -71,7 +72,7 @@ def _level_arrays(prepared: Prepared) -> dict[str, Array]:
     """The name of a level that few samples have could identify them, so it is kept apart."""
     tables = prepared.transforms.tables.values()
     rare = {name: flags for t in tables for name, flags in zip(t.features, t.rare, strict=True)}
-    names, shared = [], []
+    names, shared = list[str](), list[str]()
     for feature, levels in zip(prepared.data.features, prepared.level_names, strict=True):
         flags = rare.get(feature, np.zeros(len(levels), bool))
         names += levels
@@ -84,7 +85,8 @@ def features_of(result: Result) -> Nodes:
     arrays = result.arrays
     nodes = Nodes.with_levels(arrays["features"].tolist(), arrays.get("levels"))
     kept = [name for name in _NODE_COLUMNS if f"feature_{name}" in arrays]
-    return replace(nodes, **{name: arrays[f"feature_{name}"] for name in kept})
+    columns: dict[str, Any] = {name: arrays[f"feature_{name}"] for name in kept}
+    return replace(nodes, **columns)
 
 
 def dataset_of(result: Result) -> Dataset:

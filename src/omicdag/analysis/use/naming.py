@@ -2,7 +2,9 @@
 
 import math
 
+from omicdag.core import stand_ins
 from omicdag.errors import InputError, examples
+from omicdag.model.doubts import Doubts
 from omicdag.model.lookup import find_node
 from omicdag.model.model import Model
 from omicdag.model.result import Result
@@ -42,3 +44,30 @@ def value_of(model: Model, node: int, given: object) -> float:
     if model.nodes.kind[node] == "survival" and number <= 0:
         raise InputError(f"{name} is a time, so it must be above zero.")
     return float(model.to_plain(node, number))
+
+
+def setting(
+    model: Model, doubts: Doubts, node: int, given: object, notes: list[str]
+) -> dict[int, float]:
+    """The values that setting a node fixes: its own, and those of whatever speaks for it."""
+    name, number, moments = model.nodes[node], model.nodes.number, doubts.moments
+    flag = number.get(name + stand_ins.PERTURBED)
+    if str(given) == "perturbed" and not model.level_names[node]:
+        value = 1.0 if model.nodes.role[node] == "perturbation" else doubts.perturbed[node]
+        if math.isnan(value):
+            raise InputError(f"{name} was not perturbed in the study. Give it a number.")
+        return {node: value} | ({} if flag is None else {flag: 1.0})
+    if flag is not None and flag in doubts.graph.source:
+        raise InputError(
+            f"Perturbing {name} has effects that its level does not account for. "
+            f"Give it the value perturbed in --do."
+        )
+    fixed = {node: value_of(model, node, given)}
+    past = [name + mark for mark in (stand_ins.PAST, *stand_ins.OWN_PAST)]
+    fixed |= {number[copy]: fixed[node] for copy in past if copy in number}
+    if (activity := number.get(name + stand_ins.ACTIVITY)) is not None:
+        own, other = moments.columns.first[[node, activity]]
+        z = (fixed[node] - moments.mean[own]) / moments.spread[own]
+        fixed[activity] = moments.mean[other] + z * moments.spread[other]
+        notes.append(f"The activity of {name} is taken to move by as many SDs as it does.")
+    return fixed

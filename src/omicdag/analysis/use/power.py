@@ -13,6 +13,7 @@ from omicdag.analysis.use.shrinkage import drawn_shares, posterior_sizes, weaken
 from omicdag.arrays import Bools, Floats
 from omicdag.core.limits import check_shape
 from omicdag.errors import InputError
+from omicdag.methods.given import Given
 from omicdag.model.doubts import Doubts
 from omicdag.model.model import Model
 from omicdag.model.result import Result, typed_table
@@ -93,11 +94,14 @@ def _findings(result: Result, model: Model, doubts: Doubts) -> pd.DataFrame:
 def _shares(result: Result, findings: pd.DataFrame, repeats: int, seed: int) -> Floats:
     """Repeats by findings: how much of each effect is real. None is, if the finding is false."""
     rng, features = np.random.default_rng(seed), result.run["data"]["features"]
+    settings = result.run["settings"]
+    is_given = settings["method"]["name"] == Given.name
     shares = np.empty((repeats, len(findings)))
     for kind, tests in (("edge", features * (features - 1) // 2), ("signal", features)):
         if (own := (findings["kind"] == kind).to_numpy()).any():
             p_values = findings["p_value"].to_numpy(float)[own]
-            sizes = posterior_sizes(p_values, tests, result.run["settings"]["fdr"])
+            # The arcs of a given graph passed no threshold.
+            sizes = posterior_sizes(p_values, *((1, 1.0) if is_given else (tests, settings["fdr"])))
             shares[:, own] = [drawn_shares(*sizes, rng) for _ in range(repeats)]
     return shares * ~(rng.random(shares.shape) > findings["support"].to_numpy(float))
 

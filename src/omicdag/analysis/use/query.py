@@ -1,18 +1,18 @@
 """What some nodes would be, given that others were seen or set to have certain values."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from omicdag.analysis.use.naming import node_of, value_of
+from omicdag.analysis.use.naming import node_of, setting, value_of
 from omicdag.arrays import Floats
-from omicdag.core import stand_ins
 from omicdag.errors import InputError, counted, examples
 from omicdag.model.doubts import Doubts
 from omicdag.model.inference import DRAWS, FEWEST_DRAWS, Marginal, infer
 from omicdag.model.interventions import Intervention
-from omicdag.model.model import Model
+from omicdag.model.model import SET, Model
 from omicdag.model.result import Result
 
 FAR = 5  # SDs from the mean, beyond which a straight line is no guide.
@@ -59,14 +59,20 @@ def query(
     if not asked:
         raise InputError("Name at least one node to ask about.")
     answer, nodes, rng = Answer(), [*asked.values()], np.random.default_rng(0)
-    seen = _values(result, model, given, "--given")
-    fixed = _with_stand_ins(model, doubts, _values(result, model, do, "--do"), answer)
+    seen = {node: value_of(model, node, x) for node, x in _by_node(result, model, given, "--given")}
+    fixed: dict[int, float] = {}
+    for node, value in _by_node(result, model, do, "--do"):
+        fixed = setting(model, doubts, node, value, answer.notes) | fixed
+    if fixed and model.nodes.lag.any():
+        answer.notes.append(
+            "The answer is for one time step later; targets follows the effects on."
+        )
     for node in seen.keys() & fixed.keys():
         raise InputError(f"{model.nodes[node]} cannot be in both --given and --do.")
     _note_extremes(model, doubts, seen | fixed, answer)
 
     if not fixed:
-        counts, found = [1], [infer(model, nodes, seen, rng)]
+        counts, found = [1], [_among_controls(model, nodes, seen, rng, DRAWS)]
     else:
         ends = np.array([*fixed]), np.array([*nodes, *seen])
         variants = list(Intervention(model, doubts, *ends, rng).variants())
@@ -75,52 +81,29 @@ def query(
             known = {variant.copy_of.get(node, node): x for node, x in (seen | fixed).items()}
             own = [variant.copy_of.get(node, node) for node in nodes]
             draws = max(DRAWS * variant.draws // sum(counts), FEWEST_DRAWS)
-            found.append(infer(variant.model, own, known, rng, draws))
+            found.append(_among_controls(variant.model, own, known, rng, draws))
         _note_assumptions(asked, [v.copy_of for v in variants], answer)
     for at, (name, node) in enumerate(asked.items()):
         _summarise(model, name, node, [each[at] for each in found], np.array(counts), answer)
     return answer
 
 
-def _values(result: Result, model: Model, given: Any, option: str) -> dict[int, float]:
-    if not hasattr(given, "items"):
+def _by_node(result: Result, model: Model, values: Any, option: str) -> list[tuple[int, Any]]:
+    if not hasattr(values, "items"):
         raise InputError(f"{option} takes a mapping of nodes to their values.")
-    values = {}
-    for name, value in given.items():
-        node = node_of(result, model, name)
-        if str(value) == "perturbed" and not model.level_names[node]:
-            node = model.nodes.number.get(model.nodes[node] + stand_ins.PERTURBED, node)
-        is_done = str(value) == "perturbed" and model.nodes.role[node] == "perturbation"
-        values[node] = 1.0 if is_done else value_of(model, node, value)
-    return values
+    return [(node_of(result, model, name), value) for name, value in values.items()]
 
 
-def _with_stand_ins(
-    model: Model, doubts: Doubts, fixed: dict[int, float], answer: Answer
-) -> dict[int, float]:
-    """Setting a feature sets whatever speaks for it as a parent."""
-    number, moments, also = model.nodes.number, doubts.moments, {}
-    for node, value in fixed.items():
-        name = model.nodes[node]
-        if name + stand_ins.PERTURBED in number:
-            raise InputError(
-                f"The screen shows what perturbing {name} does, and not what each of its levels "
-                f"would. Give --do {name}=perturbed."
-            )
-        past = [name + mark for mark in (stand_ins.PAST, *stand_ins.OWN_PAST)]
-        also |= {number[copy]: value for copy in past if copy in number}
-        if (activity := number.get(name + stand_ins.ACTIVITY)) is not None:
-            own, other = moments.columns.first[[node, activity]]
-            z = (value - moments.mean[own]) / moments.spread[own]
-            also[activity] = moments.mean[other] + z * moments.spread[other]
-            answer.notes.append(
-                f"The activity of {name} is taken to move by as many SDs as it does."
-            )
-    if model.nodes.lag.any():
-        answer.notes.append(
-            "The answer is for one time step later; targets follows the effects on."
-        )
-    return also | fixed
+def _among_controls(
+    model: Model, nodes: list[int], known: dict[int, float], rng: np.random.Generator, draws: int
+) -> list[Marginal]:
+    """In a screen, no perturbation is made but those that the query names."""
+    idle = model.nodes.role == "perturbation"
+    idle[[*known]] = False
+    model = replace(model, family=np.where(idle, SET, model.family))
+    return infer(
+        model, nodes, dict.fromkeys(np.flatnonzero(idle).tolist(), 0.0) | known, rng, draws
+    )
 
 
 def _note_extremes(model: Model, doubts: Doubts, known: dict[int, float], answer: Answer) -> None:
@@ -153,7 +136,7 @@ def _summarise(
     model: Model, name: str, node: int, marginals: list[Marginal], counts: Floats, answer: Answer
 ) -> None:
     shares, levels = counts / counts.sum(), model.level_names[node]
-    means, variances, errors = np.moveaxis([_moments(model, node, m) for m in marginals], 1, 0)
+    means, variances, errors = np.stack([_moments(model, node, m) for m in marginals], axis=1)
     mean = shares @ means
     between = shares @ np.square(means - mean)
     if levels:

@@ -14,6 +14,8 @@ from omicdag.errors import InputError
 from omicdag.families.scores import SCORES
 from omicdag.io.read import read
 from omicdag.methods.catalogue import METHODS
+from omicdag.methods.consensus import Consensus
+from omicdag.methods.given import Given
 from omicdag.model.model import Model
 from omicdag.model.result import Result
 from omicdag.pipeline.settings import Settings
@@ -26,6 +28,11 @@ _KEPT = ("hidden", "arrows", "fdr", "keep_all", "max_parents", "edge_penalty")
 def settings_like(result: Result, model: Model) -> Settings:
     """The model holds the covariates fixed, so there is nothing left to adjust for."""
     recorded, nodes = result.run["settings"], model.nodes
+    if recorded["method"]["name"] == Given.name:  # The question is then what a search would find.
+        search = {"method": {"name": Consensus.name}, "score": None, "resamples": MOST_RESAMPLES}
+        recorded = (
+            recorded | search | {"require": (), "keep_all": False, "hidden": None, "arrows": None}
+        )
     names = np.array(nodes.names, object)
 
     def arcs(option: str) -> tuple[tuple[str, str], ...]:
@@ -34,7 +41,7 @@ def settings_like(result: Result, model: Model) -> Settings:
     def rebuilt(option: str, classes: dict[str, Any]) -> Any:
         own = dict(recorded[option])
         if (name := own.pop("name")) not in classes:
-            raise InputError(f"Power needs a search to repeat, and the {option} here is {name}.")
+            raise InputError(f"Power cannot repeat a {option} of your own, such as {name}.")
         return classes[name](**own)
 
     tiers = (tuple(names[nodes.tier == tier]) for tier in np.unique(nodes.tier[nodes.tier != FREE]))
@@ -71,7 +78,7 @@ def tables_of(model: Model, table: pd.DataFrame) -> tuple[dict[str, pd.DataFrame
     table = table.set_axis(
         pd.Index([f"S{n + 1:0{width}}" for n in range(len(table))], name="sample")
     )
-    tables, used = {}, []
+    tables, used = {}, list[str]()
     for name, members in features.tables.items():
         own = features.take(members)
         if name != SHEET:

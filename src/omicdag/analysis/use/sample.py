@@ -78,10 +78,10 @@ def event_column(result: Result) -> str:
     return str(result.run["settings"]["outcome"]["event"])
 
 
-def _labelled(codes: Array, levels: tuple[str, ...]) -> "Array | pd.Categorical":
+def _labelled(codes: Array, levels: tuple[str, ...]) -> "Array | pd.Categorical[str]":
     """Levels that were numbers come back as numbers."""
     try:
         numbers = np.array([float(level) for level in levels])
     except ValueError:
-        return pd.Categorical.from_codes(codes, pd.Index(levels), validate=False)  # type: ignore[call-arg]
+        return pd.Categorical.from_codes(codes, pd.Index(levels), validate=False)
     return (numbers.astype(np.int64) if (numbers % 1 == 0).all() else numbers).take(codes)

@@ -47,6 +47,18 @@ def targets(result: Result, model: Model, doubts: Doubts, name: str) -> pd.DataF
         changed[:, own] = effects[:, own] - usual[:, None]
         change[own] = [f"set to {model.level_names[category][code]}" for code in flagged[own]]
 
+    # A perturbation also acts through its gene's own level, so one row speaks for both.
+    origin, place = (
+        stand_ins.origins(nodes),
+        dict(zip(owner.tolist(), range(len(owner)), strict=True)),
+    )
+    hidden = nodes.role[owner] == "factor"
+    for at in np.flatnonzero(is_done & (origin[owner] != owner)).tolist():
+        if (gene := origin[owner[at]]) in place:
+            moved = np.nan_to_num(doubts.perturbed[gene] - doubts.natural[gene])
+            changed[:, at] += effects[:, place[gene]] * moved
+            hidden[place[gene]] = True
+
     names = [stand_ins.plain_name(nodes[each]) for each in owner]
     change[[nodes[each].endswith(stand_ins.ACTIVITY) for each in owner]] = "-1 SD of activity"
     labels, grade = display_names(result), search.evidence()[owner]
@@ -63,14 +75,13 @@ def targets(result: Result, model: Model, doubts: Doubts, name: str) -> pd.DataF
         unit=[search.unit] * len(names),
         label=np.array([labels.get(each, each) for each in names], object),
     )
-    table = table[(table["chance"] > TAIL) & (table["node"] != nodes[node])]
-    table = table[nodes.role[owner[table.index]] != "factor"]
+    table = table[~hidden & (table["chance"] > TAIL) & (table["node"] != nodes[node])]
     # A rare chance of an effect can leave the mean outside the middle 95% of the draws.
     table = table.assign(
         low=table[["low", "effect"]].min(axis=1), high=table[["high", "effect"]].max(axis=1)
     )
     table = table.iloc[np.argsort(-table["effect"].abs(), kind="stable")]
-    return table.drop_duplicates("node").reset_index(drop=True)
+    return pd.DataFrame(table.drop_duplicates("node", ignore_index=True))
 
 
 def _chosen(result: Result, model: Model, name: str) -> tuple[int, int]:

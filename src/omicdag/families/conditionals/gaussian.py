@@ -37,9 +37,9 @@ class Gaussian(Linear):
         """With some arcs of the moments' graph, each into the node at its `place`."""
         own = moments.columns.first[nodes]
         fitted, loadings = moments.regress(own, arcs, place), moments.loadings[own]
-        for factor, total in enumerate(moments.loadings.T):
+        for at, total in enumerate(moments.loadings.T):
             passed_on = fitted.slope * total[fitted.column]
-            loadings[:, factor] -= np.bincount(fitted.regression, passed_on, len(nodes))
+            loadings[:, at] -= np.bincount(fitted.regression, passed_on, len(nodes))
         first_arc = starts(np.bincount(place, minlength=len(nodes)))
         loaded, factor = np.nonzero(np.broadcast_to(~is_factor[:, None], loadings.shape))
         row = np.append(fitted.regression, loaded)

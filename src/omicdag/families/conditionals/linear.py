@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -42,7 +42,8 @@ class Linear(Conditional):
         return total
 
     def with_terms(self, terms: Terms) -> Self:
-        return replace(self, **dict(zip((f.name for f in fields(Linear)), terms, strict=True)))
+        named: dict[str, Any] = dict(zip((f.name for f in fields(Linear)), terms, strict=True))
+        return replace(self, **named)
 
     def parameters(self, at: int, parents: Labels) -> Iterator[tuple[int | None, str, float]]:
         rows = range(self.first_row[at], self.first_row[at + 1])
