@@ -90,7 +90,8 @@ def test_the_second_cohorts_own_hidden_batch_is_removed():
     rng = np.random.default_rng(0)
     first = pd.DataFrame(rng.normal(size=(200, 300))).add_prefix("g")
     first.iloc[:, :20] += first.iloc[:, 20:40].to_numpy()
-    second = (rng.normal(size=(200, 300)) + 1.2 * (np.arange(200) % 2)[:, None]).round(4)
+    shifts = np.outer(np.arange(200) % 2, np.repeat([1.2, -1.2], 150))
+    second = (rng.normal(size=(200, 300)) + shifts).round(4)
     network, second = od.learn(first, method="anneal"), pd.DataFrame(second).add_prefix("g")
     assert network.replicate(second, hidden=0).share > 0.7
     assert network.replicate(second).share < 0.3

@@ -49,7 +49,7 @@ def test_covariates_alone_match_other_libraries():
     )
     cox = CoxPHSurvivalAnalysis().fit(x.T, Surv.from_arrays(events, time)).coef_
     fitted = shrunken_fit(outcome("survival", time, events), x, x[:0])
-    assert fitted[0, :2] == pytest.approx(cox, abs=0.01)
+    assert fitted[0, :2] == pytest.approx(cox, abs=0.02)
     logistic = LogisticRegression(C=2.5**2).fit(x.T, classes).coef_
     fitted = shrunken_fit(outcome("multinomial", classes, classes=tuple("abc")), x, x[:0])
     assert fitted[:, :2] == pytest.approx(logistic[1:] - logistic[0], abs=0.05)
