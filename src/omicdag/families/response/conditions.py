@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from omicdag.arrays import Bools, Floats, Ints
 from omicdag.core.dataset import Dataset
@@ -36,6 +35,8 @@ class Conditions:
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
+        from scipy.sparse import csr_array  # Slow to import, and few runs need it.
+
         values = project_out(data.values, data.basis)
         own = data.perturbed == np.arange(data.size)[:, None]
         marks = np.flatnonzero(data.features.role == "perturbation")

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.special import polygamma
 
-from omicdag.arrays import Bools, Floats
+from omicdag.arrays import Array, Bools, Floats
 from omicdag.core.dataset import Dataset
 from omicdag.core.regression import standardised
 from omicdag.families.response.conditions import MAD_TO_SD, QUIET, Conditions
@@ -75,7 +75,7 @@ def _shifts(data: Dataset, pooled: Conditions, rows: Bools) -> tuple[Floats, Flo
     return means - centre, np.sqrt(spread / counts + ~quiet * variance / behind), dof
 
 
-def _total(values: Floats | Bools) -> Floats:
+def _total(values: Array) -> Floats:
     return np.asarray(values.sum(axis=1, keepdims=True), np.float64)
 
 
@@ -115,7 +115,7 @@ def is_screen(data: Dataset) -> bool:
         return False
     deviations = Deviations.of(data)
     pooled = deviations.conditions
-    perturbed, counts = pooled.own.any(axis=1), pooled.counts[~pooled.is_control]
+    perturbed, counts = np.asarray(pooled.own.any(axis=1)), pooled.counts[~pooled.is_control]
     is_broad = perturbed.sum() >= FEWEST_PERTURBED and counts.sum() >= data.samples / 2
     if not is_broad and perturbed[~marks].mean() < 0.5:
         return False

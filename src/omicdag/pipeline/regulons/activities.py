@@ -8,7 +8,7 @@ import pandas as pd
 
 from omicdag.arrays import Floats, Ints, Singles
 from omicdag.core.constraints import Constraints
-from omicdag.core.nodes import Nodes
+from omicdag.core.nodes import FREE, Nodes
 from omicdag.core.regression import standardised
 from omicdag.core.stand_ins import ACTIVITY, origins
 from omicdag.errors import counted, examples
@@ -64,7 +64,7 @@ class Activity:
         return cls(members, weights, float(gain) * (is_target.sum() >= FEWEST_MEMBERS))
 
     def of_rows(self, values: Floats) -> Floats:
-        return standardised((self.weights @ standardised(values[self.members]))[None])[0]
+        return standardised((self.weights @ standardised(values[self.members]))[None]).ravel()
 
 
 def _followers(
@@ -112,12 +112,12 @@ def with_activities(prepared: Prepared, constraints: Constraints) -> Prepared:
         f"For {counted(len(found), 'regulator')}, a weighted mean of the believed targets that "
         "agreed with each other stood in for the regulator as a parent"
     )
-    own = np.array([data.features.number.get(name, UNMEASURED) for name in found])
+    at = np.array([data.features.number.get(name, UNMEASURED) for name in found])
     nodes = Nodes.of(
         [name + ACTIVITY * (name in data.features.number) for name in found],
         role="activity",
-        table=np.where(own == UNMEASURED, data.features.table[0], data.features.table[own]),
-        tier=np.where(own == UNMEASURED, -1, data.features.tier[own]),
+        table=np.where(at == UNMEASURED, data.features.table[0], data.features.table[at]),
+        tier=np.where(at == UNMEASURED, FREE, data.features.tier[at]),
     )
     return extended(prepared, nodes, np.array([a.of_rows(data.values) for a in found.values()]))
 
@@ -145,7 +145,8 @@ def activity_table(
     profiles = Profiles.of(prepared)
     whitened = profiles.whitened(KEEPING_SIGNAL)
     columns = {
-        name: Activity.of(whitened, *rest).of_rows(profiles.values) for name, *rest in regulons
+        name: Activity.of(whitened, own, targets, signs).of_rows(profiles.values)
+        for name, own, targets, signs in regulons
     }
     table = pd.DataFrame(dict(sorted(columns.items())))
     table.insert(0, "sample", prepared.sheet.index.to_numpy(str), allow_duplicates=True)

@@ -57,4 +57,4 @@ def _noise_quartiles(aspect: float) -> Floats:
     angles = np.linspace(0, np.pi, 1001)[1:-1]
     levels = 1 + aspect - 2 * np.sqrt(aspect) * np.cos(angles)
     mass = np.cumsum(np.sin(angles) ** 2 / levels)
-    return np.interp([0.25, 0.75], mass / mass[-1], levels)
+    return np.asarray(np.interp([0.25, 0.75], mass / mass[-1], levels))

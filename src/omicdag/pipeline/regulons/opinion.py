@@ -38,7 +38,7 @@ def second_opinion(fit: Fit, plan: Plan) -> tuple[Fit, Fit]:
         return fit, fit
     profiles = Profiles.of(plan.prepared)
     votes = Votes.of(profiles.whitened(TELLING_APART), beliefs) if len(beliefs.row) else None
-    fit = with_prior_reported(fit, plan, votes and votes.trust)
+    fit = with_prior_reported(fit, plan, votes.trust if votes else None)
     likely = (fit.probability > 0.5) & (fit.target < data.size)
     parents = from_arcs(fit.source[likely], fit.target[likely], data.size)[:, : MOST_PARENTS - 1]
     judged = np.flatnonzero(rules.targets & data.varying)

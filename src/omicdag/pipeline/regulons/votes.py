@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from omicdag.arrays import Singles
 from omicdag.pipeline.regulons.beliefs import Beliefs
@@ -31,6 +30,8 @@ class Votes:
 
     @classmethod
     def of(cls, whitened: Singles, beliefs: Beliefs) -> Self:
+        from scipy.sparse import csr_array  # Slow to import, and few runs need it.
+
         row, target, weights = beliefs.row, beliefs.target, beliefs.weights
         known, column = np.unique(target, return_inverse=True)
         belief = (np.abs(weights) / np.abs(weights).max()).astype(np.float32)

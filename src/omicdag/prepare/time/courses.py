@@ -75,15 +75,15 @@ def _times(cells: "pd.Series[str]") -> Floats:
         amounts, words = parts[1].to_numpy(float), parts[2].where(parts[2] != "", parts[0])
         units = words.map(_MINUTES).fillna(words.str.removesuffix("s").map(_MINUTES))
         if words[amounts != 0].nunique() <= 1:
-            return amounts
+            return np.asarray(amounts)
         if units[amounts != 0].notna().all():
-            return amounts * units.fillna(0).to_numpy(float)
+            return np.asarray(amounts * units.fillna(0).to_numpy(float), np.float64)
     dates = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
     spans = dates - dates.min()
     if dates.isna().any() and cells.str.contains(":").all():
         spans = pd.to_timedelta(cells, errors="coerce")
     if spans.notna().all():
-        return spans.dt.total_seconds().to_numpy(float)
+        return np.asarray(spans.dt.total_seconds(), np.float64)
     raise InputError(
         f"--time needs times in {cells.name}, such as 1.5, 30 min or 2024-03-01, but that column "
         f"has {examples(sorted(cells.unique(), reverse=True), 3)}. The column of times comes first."

@@ -70,7 +70,7 @@ def _curves(courses: Courses) -> Iterator[Floats]:
     if len(times) < 2:
         return
     for degree in (degree for degree in DEGREES if degree < len(times) - 1):
-        yield legvander(np.linspace(-1, 1, len(times)), degree)[place, 1:]
+        yield np.asarray(legvander(np.linspace(-1, 1, len(times)), degree)[place, 1:], np.float64)
     if 2 * len(times) <= len(place):
         yield np.eye(len(times))[place, 1:]
 
