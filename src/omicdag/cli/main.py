@@ -15,7 +15,7 @@ from omicdag.version import __version__
 
 REFUSED, INTERRUPTED = 2, 130
 COMMANDS = {
-    "demo": "Simulate a study, learn it, and score it against the truth.",
+    "demo": "Simulate a cancer study, learn it, and put it to work.",
     "learn": "Learn a network, and write it to a folder.",
     "check": "Say what was read and what would be done; learn nothing.",
     "compare": "Find the edges that differ between groups of samples.",
