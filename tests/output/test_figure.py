@@ -134,6 +134,16 @@ def test_a_signal_without_an_edge_is_shown_beside_the_neighbours_of_its_carriers
     assert {"time", "signal 2", "MYC", "MAX", "G0"} <= set(draw(result).excerpt.nodes)
 
 
+def test_lines_without_arrows_flow_towards_the_outcome():
+    lines = [edge(f"G{n}", f"G{n + 1}", directed=False) for n in range(120)]
+    result = make_result([*lines, hazard("G60", 2.0)], outcome="time")
+    place = {box.name: box.centre for box in draw(result).layout.boxes}
+    outcome = place.pop("time")
+    assert all(at.real < outcome.real for at in place.values()) or all(
+        at.imag < outcome.imag for at in place.values()
+    )
+
+
 def test_a_neighbourhood_is_found_by_id_or_display_name():
     result = make_result(chain(9), labels={"G4": "TP53"})
     assert set(choose_excerpt(result, "TP53").nodes) == {"G3", "G4", "G5"}

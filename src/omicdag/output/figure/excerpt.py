@@ -121,7 +121,7 @@ def _around_outcome(result: Result, network: _Network, outcome: str) -> tuple[It
     """
     is_root = all(network.ends[row][0] == outcome for row, _ in network.links[outcome])
     line = list(network.walk(outcome, _STEPS_TO_OUTCOME, upstream=not is_root))
-    part = f"The outcome's nearest {'descendants' if is_root else 'ancestors'}"
+    part = f"The nearest nodes that {'follow from' if is_root else 'may lead to'} the outcome"
     carriers = set(result.tables["signals"]["node"]) if "signals" in result.tables else set()
     near = [ends for ends in network.ends if carriers.intersection(ends)]
     others = chain(network.walk(outcome, math.inf), network.groups_around(near + network.ends))

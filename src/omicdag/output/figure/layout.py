@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from omicdag.model.lookup import display_names
+from omicdag.model.lookup import display_names, outcome_name
 from omicdag.model.result import Result
 from omicdag.output.figure.excerpt import Excerpt
 from omicdag.output.figure.geometry import (
@@ -57,6 +57,14 @@ def lay_out(result: Result, excerpt: Excerpt, texts: Mapping[int, str]) -> Layou
         _Link(row, number[source], number[target], directed, texts.get(row, ""))
         for row, (source, target, directed) in zip(excerpt.rows, edges.to_numpy(), strict=True)
     ]
+    if excerpt.nodes[0] == outcome_name(result):
+        # Nodes are listed from the outcome outwards. Lines without arrows then flow towards it.
+        links = [
+            link._replace(source=link.target, target=link.source)
+            if not link.directed and link.source < link.target
+            else link
+            for link in links
+        ]
     # Importing SciPy's or networkx's components would take longer than the whole figure does.
     group_of = list(range(len(nodes)))
     for link in links:
@@ -129,7 +137,7 @@ def _run_dot(nodes: dict[int, _Node], links: list[_Link], names: list[str], acro
 
 def _room_for(text: str) -> dict[str, str]:
     """An empty label of the text's size."""
-    size = f'width="{text_width(text, SMALL_FONT) + 4:.0f}" height="{SMALL_FONT + 2:.0f}"'
+    size = f'width="{text_width(text, SMALL_FONT) + 10:.0f}" height="{SMALL_FONT + 6:.0f}"'
     table = f'<<table fixedsize="true" {size} border="0"><tr><td></td></tr></table>>'
     return {"label": table} if text else {}
 
