@@ -74,7 +74,7 @@ def test_one_anchor_directs_the_chain_below_it():
     [(0, 400, [1, 1, 0]), (0, 10, [1, 0, 0]), (0.6, 10, [1, 0, 0]), (0.6, 100, [0, 0, 0])],
 )
 def test_a_suspect_model_must_be_proved_and_a_sound_one_refuted(lean, tests, expected):
-    assert [fits(np.full(tests, lean), standing) for standing in Standing] == expected
+    assert [fits(np.full(tests, lean), 200, standing) for standing in Standing] == expected
 
 
 def test_every_reason_has_words():

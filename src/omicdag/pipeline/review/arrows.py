@@ -9,6 +9,7 @@ from omicdag.core.dataset import Dataset
 from omicdag.core.nodes import Nodes
 from omicdag.core.parents import NONE
 from omicdag.core.stand_ins import plain_name
+from omicdag.pipeline.pairs import MAJORITY
 from omicdag.pipeline.review.anchors import Verdict, verdicts
 from omicdag.pipeline.review.colliders import REFUTED, Colliders, Standing, fits
 from omicdag.pipeline.review.graph import Graph
@@ -52,7 +53,10 @@ def with_trusted_arrows(
     graph = Graph.believed(pairs, data.size, PARTNER)
     colliders = Colliders.of(graph, compelled[graph.rows])
     leans = colliders.leans(data)
-    fitting = _fitting(colliders, leans, shortfall[graph.rows], data.features, standing)
+    # A weak partner is often a mere echo of the other parent, so it says nothing of the model.
+    is_firm = (pairs["support"].to_numpy()[graph.rows[colliders.arcs]] >= MAJORITY).all(axis=1)
+    firm = colliders.only(is_firm), leans[is_firm]
+    fitting = _fitting(*firm, shortfall[graph.rows], data, standing)
 
     pairs = _with_anchors(_from_design(pairs, data), found, data.features)
     reason, remarks = (pairs[name].to_numpy(copy=True) for name in ("reason", "remark"))
@@ -96,16 +100,16 @@ def _with_anchors(pairs: pd.DataFrame, found: list[Verdict], features: Nodes) ->
 
 
 def _fitting(
-    colliders: Colliders, leans: Floats, shortfall: Floats, features: Nodes, standing: Ints
+    colliders: Colliders, leans: Floats, shortfall: Floats, data: Dataset, standing: Ints
 ) -> Bools:
     """Which features are in a table that the model fits, as judged by the arcs within it."""
-    graph, fitting = colliders.graph, np.zeros(len(features), bool)
+    graph, features, fitting = colliders.graph, data.features, np.zeros(data.size, bool)
     for name, nodes in features.tables.items():
         within = (features.table[[graph.source, graph.target]] == name).all(axis=0)
         parents = leans[within[colliders.arcs].all(axis=1)]
         # A hidden common cause makes a flawless collider, but an anchor cannot cross it.
         anchors = shortfall[within & ~np.isnan(shortfall)]
-        fitting[nodes] = fits(parents, standing[nodes].max()) and fits(anchors)
+        fitting[nodes] = fits(parents, data.dof, standing[nodes].max()) and fits(anchors, data.dof)
     return fitting
 
 

@@ -22,6 +22,8 @@ from omicdag.pipeline.review.graph import Graph
 # The mean lean, in standard errors, is near 0 in simulations, with noise and thresholds too. In
 # real expression data, where colliders point either way, it is from 0.3 to 0.9.
 TOLERATED = 0.25
+# Two parents that were picked for their luck with a child lean that way too, by this over N.
+LUCK = 10
 SURE = 1.645  # One-sided, at 5%.
 REFUTED = 3.3  # Parents this dependent (p < 0.001) make no collider, however well the rest fit.
 
@@ -72,9 +74,11 @@ class Colliders:
         return leans
 
 
-def fits(leans: Floats, standing: int = Standing.SOUND) -> bool:
+def fits(leans: Floats, dof: int, standing: int = Standing.SOUND) -> bool:
     """Whether z-scores that the model puts at 0 bear it out."""
     if standing == Standing.UNFIT or not len(leans):
         return standing == Standing.SOUND
     mean, margin = leans.clip(-REFUTED, REFUTED).mean(), SURE / np.sqrt(len(leans))
-    return bool((abs(mean) + margin if standing == Standing.SUSPECT else mean - margin) < TOLERATED)
+    if standing == Standing.SUSPECT:
+        return bool(abs(mean) + margin < TOLERATED)
+    return bool(mean - margin < TOLERATED + LUCK / dof)

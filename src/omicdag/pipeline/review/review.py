@@ -20,6 +20,7 @@ from omicdag.pipeline.review.recodings import with_finest_codings
 from omicdag.prepare.prepare import Prepared
 
 TOO_NOISY = 0.4  # With half their variance noise, simulated counts get a fifth of arrows wrong.
+CHANCE_FACTORS, CHANCE_WORTH = 1, 0.8  # What 30 samples of a clean network can show by chance.
 
 
 def reviewed(pairs: pd.DataFrame, plan: Plan, data: Dataset) -> tuple[pd.DataFrame, dict[str, Any]]:
@@ -70,7 +71,11 @@ def _allowing_for_noise(
 
 
 def _standing(data: Dataset, noise: dict[str, float]) -> Ints:
-    confounded = [name for name, model in data.dependence.items() if model.count or model.worth < 1]
+    confounded = [
+        name
+        for name, model in data.dependence.items()
+        if model.count > CHANCE_FACTORS or model.worth < CHANCE_WORTH
+    ]
     swamped = [name for name, share in noise.items() if share >= TOO_NOISY]
     among = [np.isin(data.features.table, tables) for tables in (swamped, [*noise, *confounded])]
     return np.select(among, [Standing.UNFIT, Standing.SUSPECT], Standing.SOUND)
