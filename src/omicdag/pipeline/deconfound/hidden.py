@@ -2,8 +2,7 @@
 
 Whitening by the features themselves would also remove a real hub with all its targets. Whitening by
 the residuals of a network fitted to raw values would miss a batch, which false edges soak up. So
-the first network is fitted to strictly whitened values. Later ones are offered part of each factor,
-and what they explain is given back. The factors that are left are fitted strictly again.
+every network is fitted to whitened values, and what it explains is then given back.
 """
 
 from dataclasses import replace
@@ -12,7 +11,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import chdtri
 
-from omicdag.arrays import Floats, Ints
+from omicdag.arrays import Floats
 from omicdag.core.constraints import Rules
 from omicdag.core.dataset import Dataset
 from omicdag.core.dependence import SampleModel
@@ -31,7 +30,7 @@ Fits = dict[str, TableFit]
 
 FEWEST_FEATURES = 20  # Among fewer, a factor cannot be told from edges.
 FEWEST_DISCRETE = 50  # Fewer levels do not show which population a sample is from.
-LENIENT_SEARCHES = 3  # A network of hubs, one below another, comes back in about so many.
+MOST_SEARCHES = 4  # A network of hubs, one below another, comes back in about so many.
 
 
 def with_dependence(data: Dataset, hidden: Hidden) -> Dataset:
@@ -51,7 +50,7 @@ def modelled(problem: Problem, hidden: Hidden, scout: Method) -> tuple[Dataset, 
     in_batches = not (data.features.is_discrete.any() or data.is_perturbed.any())
     fits = {name: fit.started(in_batches) for name, fit in _blank(data, hidden).items()}
     fits, state = _fitted(problem, fits, scout)
-    return _given(data, {name: fit.strict for name, fit in fits.items()}), state
+    return _given(data, {name: fit.model for name, fit in fits.items()}), state
 
 
 def _fitted(problem: Problem, fits: Fits, scout: Method) -> tuple[Fits, WarmStart | None]:
@@ -60,36 +59,32 @@ def _fitted(problem: Problem, fits: Fits, scout: Method) -> tuple[Fits, WarmStar
     seed, enough = np.random.SeedSequence(0), ample(data)
     rows = np.sort(np.random.default_rng(seed).permutation(data.samples)[:enough])
     trial = replace(problem, score=BGe().settled(data), seed=seed, purpose="trial")
-
-    def searched(is_lenient: bool) -> WarmStart:
-        models = {name: fit.lenient if is_lenient else fit.strict for name, fit in fits.items()}
-        whitened = _given(data, models)
+    goes_on = any(fit.spectrum.count or fit.wanted for fit in fits.values())
+    for _ in range(MOST_SEARCHES if goes_on else 0):
+        whitened = _given(data, {name: fit.model for name, fit in fits.items()})
         whitened = whitened.take(rows) if enough < data.samples else whitened
-        found = scout.fit(replace(trial, data=whitened, start=state)).state
-        assert found is not None
-        return found
-
-    for number in range(1 + LENIENT_SEARCHES):
-        if not any(fit.spectrum.count or fit.found_hubs for fit in fits.values()):
+        state = scout.fit(replace(trial, data=whitened, start=state)).state
+        assert state is not None
+        last, fits = fits, {n: fit.revised(state.parents, problem.rules) for n, fit in fits.items()}
+        if not any(
+            fit.found_hubs or 0 < fit.spectrum.count != last[name].spectrum.count
+            for name, fit in fits.items()
+        ):
             break
-        state = searched(is_lenient=number > 0)
-        fits = {name: fit.revised(state.parents, problem.rules) for name, fit in fits.items()}
-    if any(fit.spectrum.count or fit.wanted for fit in fits.values()):
-        if state and problem.rules.has_tiers:
-            fits = _beside_causes(data, fits, state.parents)
-        state = searched(is_lenient=False)
-        fits = {name: fit.finished(state.parents) for name, fit in fits.items()}
+    fits = {name: fit.finished() for name, fit in fits.items()}
+    if state and problem.rules.has_tiers:
+        fits = _beside_causes(data, fits)
     return fits, state and state.for_new_values()
 
 
-def _beside_causes(data: Dataset, fits: Fits, parents: Ints) -> Fits:
-    adjusted = _given(data, {name: fit.strict for name, fit in fits.items()}).adjusted
+def _beside_causes(data: Dataset, fits: Fits) -> Fits:
+    adjusted = _given(data, {name: fit.model for name, fit in fits.items()}).adjusted
     tier, revised = data.features.tier, dict(fits)
     for name, fit in fits.items():
         earlier = np.flatnonzero((tier != FREE) & (tier < tier[fit.nodes].min()))
         if len(earlier) and fit.spectrum.count:
             rows = adjusted[earlier][:, data.measured.get(name, slice(None))]
-            revised[name] = fit.beside_causes(parents, earlier, rows)
+            revised[name] = fit.beside_causes(earlier, rows)
     return revised
 
 

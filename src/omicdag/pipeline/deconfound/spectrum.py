@@ -12,7 +12,7 @@ from omicdag.core.regression import inverse_spread, project_out, span, sum_of_sq
 from omicdag.pipeline.plan import SAMPLES_PER_FACTOR
 
 # Edges too weak to be found also make residuals correlate. This much is put down to them:
-# above the edge of pure noise, and again above the level to which `lenient` shrinks a factor.
+# above the edge of pure noise, and again above that level, which slopes alone only approach.
 LEEWAY = 1.1
 
 

@@ -34,6 +34,7 @@ class TableFit:
         data: Every feature, in the table's samples, with no model of them.
         nodes: The table's features.
         wanted: The number of factors, if the user has chosen it.
+        parents: The network whose residuals these are.
         batches: Samples by contrasts between groups of them, which are removed in full.
         causes: Samples by features of earlier tiers, whose effects are no part of any factor.
         found_hubs: Whether a factor has just turned out to be a feature.
@@ -42,6 +43,7 @@ class TableFit:
     data: Dataset
     nodes: Ints
     wanted: int | None
+    parents: Ints
     batches: Floats
     causes: Floats
     spectrum: Spectrum
@@ -50,27 +52,38 @@ class TableFit:
 
     @classmethod
     def blank(cls, data: Dataset, nodes: Ints, wanted: int | None) -> Self:
-        none = np.empty((data.samples, 0))
-        return cls(data, nodes, wanted, none, none, Spectrum.flat(data.samples))
+        none, flat = np.empty((data.samples, 0)), Spectrum.flat(data.samples)
+        return cls(data, nodes, wanted, no_parents(data.size), none, none, flat)
+
+    @property
+    def model(self) -> SampleModel:
+        """Leaves of each factor only as much variance as any other direction has."""
+        return self._model(max(len(self.nodes) / self.data.dof, 1))
 
     def started(self, in_batches: bool) -> Self:
         """The estimate before any search."""
-        parents = no_parents(self.data.size)
-        fit = self._settled(parents, least=0)  # A weak direction may still part two batches.
+        fit = self._settled(least=0)  # A weak direction may still part two batches.
         batched = fit._in_batches() if in_batches else None
-        return batched._settled(parents) if batched else fit
+        return batched._settled() if batched else fit
 
     def revised(self, parents: Ints, rules: Rules) -> Self:
         """Only the factors that this network leaves, with any hubs that whitening hid from it."""
-        fit = replace(self._settled(parents), found_hubs=False)
+        fit = replace(self, parents=parents, found_hubs=False)._settled()
         while (hub := fit._likely_hub(rules)) is not None:
-            star = _with_parent(parents, hub, rules)
-            if not (trial := fit._settled(star)).spectrum.is_part_of(fit.spectrum):
+            star = _with_parent(fit.parents, hub, rules)
+            trial = replace(fit, parents=star, found_hubs=True)._settled()
+            if not trial.spectrum.is_part_of(fit.spectrum):
                 break
-            fit, parents = replace(trial, found_hubs=True), star
-        return fit._with_worth(parents)
+            fit = trial
+        return fit._with_worth()
 
-    def beside_causes(self, parents: Ints, earlier: Ints, adjusted: Floats) -> Self:
+    def finished(self) -> Self:
+        """The same number of factors, or the user's, now that edges may take no share of them."""
+        if self.wanted is not None:
+            return replace(self._settled(self.wanted - self.batches.shape[1]), worth=1.0)
+        return self._settled(self.spectrum.count)._with_worth() if self.spectrum.count else self
+
+    def beside_causes(self, earlier: Ints, adjusted: Floats) -> Self:
         """With the factors cleared of those `earlier` features that drive them.
 
         A factor that lies between a cause and its targets confounds nothing, and removing it whole
@@ -80,48 +93,24 @@ class TableFit:
         chosen = earlier[causes_of(self.spectrum.factors, adjusted, self.data.dof)]
         if not len(chosen):
             return self
-        fit = replace(self, causes=self.data.adjusted[chosen].T)
-        return fit._step(parents, self.spectrum.count, 0)
+        return replace(self, causes=self.data.adjusted[chosen].T)._step(self.spectrum.count, 0)
 
-    def finished(self, parents: Ints) -> Self:
-        """The same number of factors, or the user's, now that edges may take no share of them."""
-        if self.wanted is None:
-            return self._settled(parents, self.spectrum.count)._with_worth(parents)
-        return replace(self._settled(parents, self.wanted - self.batches.shape[1]), worth=1.0)
-
-    def _settled(
-        self, parents: Ints, count: int | None = None, least: float = LEAST_VARIANCE
-    ) -> Self:
+    def _settled(self, count: int | None = None, least: float = LEAST_VARIANCE) -> Self:
         fit = self
         for _ in range(MOST_STEPS):
-            last, fit = fit, fit._step(parents, count, least)
+            last, fit = fit, fit._step(count, least)
             if np.isclose(fit.spectrum.variances.sum(), last.spectrum.variances.sum(), SETTLED):
                 break
         return fit
 
-    def _with_worth(self, parents: Ints) -> Self:
-        model, nodes = self.strict, some_features(self.nodes)
-        residuals = _residuals(self.data, model, nodes, parents[nodes])
-        return replace(self, worth=sample_worth(residuals, self.data.dof - model.count))
+    def _step(self, count: int | None, least: float) -> Self:
+        """Slopes on whitened values, and then the spectrum of what they leave of the raw ones.
 
-    @property
-    def lenient(self) -> SampleModel:
-        """Leaves of each factor as much as noise could give, so that edges can still claim it."""
-        return self._model(self.spectrum.edge)
-
-    @property
-    def strict(self) -> SampleModel:
-        """Leaves of each factor only as much variance as any other direction has."""
-        return self._model(max(len(self.nodes) / self.data.dof, 1))
-
-    def _model(self, level: float) -> SampleModel:
-        model = self.spectrum.shrunk_to(level)
-        loadings = np.hstack([self.batches / TOLERANCE**1.5, model.loadings])
-        return replace(model, loadings=loadings, worth=self.worth)
-
-    def _step(self, parents: Ints, count: int | None, least: float) -> Self:
-        model, nodes = self.lenient if count is None else self.strict, self.nodes
-        residuals = model.coloured(_residuals(self.data, model, nodes, parents[nodes]))
+        While the `count` is open, each factor keeps as much variance as noise could give it. The
+        slopes can then claim one that is only the network's own doing.
+        """
+        model, nodes = self._model(self.spectrum.edge) if count is None else self.model, self.nodes
+        residuals = model.coloured(_residuals(self.data, model, nodes, self.parents[nodes]))
         ones = np.ones((self.data.samples, 1))
         fixed = np.hstack([ones, self.data.covariates, self.batches, self.causes])
         shared = np.hstack([fixed, self.spectrum.factors])
@@ -130,6 +119,17 @@ class TableFit:
         if (spreads != model.spreads).any():
             residuals *= inverse_spread(replace(model, spreads=spreads).whitened(residuals), 1)
         return replace(self, spectrum=Spectrum.of(residuals, fixed, spreads, count, least))
+
+    def _model(self, level: float) -> SampleModel:
+        model = self.spectrum.shrunk_to(level)
+        # Loadings this long leave less of a batch than rounding does.
+        loadings = np.hstack([self.batches / TOLERANCE**1.5, model.loadings])
+        return replace(model, loadings=loadings, worth=self.worth)
+
+    def _with_worth(self) -> Self:
+        model, nodes = self.model, some_features(self.nodes)
+        residuals = _residuals(self.data, model, nodes, self.parents[nodes])
+        return replace(self, worth=sample_worth(residuals, self.data.dof - model.count))
 
     def _likely_hub(self, rules: Rules) -> int | None:
         """A feature, of any table, that may itself be one of the factors.
