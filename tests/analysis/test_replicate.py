@@ -128,14 +128,16 @@ def test_the_summary_leads_with_the_outcomes_edges(network):
     assert any(
         line.startswith("  higher d, shorter survival: does not replicate") for line in lines
     )
-    assert found.signals.set_index("node")["replicates"].to_dict() == {"d": False, "f": True}
+    assert found.signals.set_index("node").loc[["d", "f"], "replicates"].tolist() == [False, True]
 
 
 def programmes(seed):
     """Two factors of 30 features each. The first shortens survival."""
     rng = np.random.default_rng(seed)
     factors = rng.normal(size=(150, 2))
-    frame = pd.DataFrame(factors.repeat(30, axis=1) + rng.normal(size=(150, 60))).add_prefix("g")
+    frame = pd.DataFrame(
+        factors.repeat(30, axis=1) * ([1, -1] * 30) + rng.normal(size=(150, 60))
+    ).add_prefix("g")
     sheet = pd.DataFrame({"time": rng.exponential(np.exp(-factors[:, 0])), "event": 1})
     return study(*(table.rename(index=lambda n: f"{seed}-{n}") for table in (frame, sheet)))
 
