@@ -1,4 +1,4 @@
-"""Whether signals' sets hold their causes, and what real cohorts give with and without a shuffle."""
+"""Whether signals' sets hold their causes, and what real cohorts give, also when shuffled."""
 
 from dataclasses import replace
 
@@ -57,11 +57,12 @@ def real(context, name):
         learned(sheet.sample(frac=1, random_state=seed).set_axis(sheet.index))
         for seed in context.seeds(10)
     ]
+    alarms = sum(len(run.signals) > 0 for run in shuffled)
     sets = network.signals.groupby("signal")["node"].agg(["first", "size"])
     return {
         "Cohort": f"`{name}`",
         "Leads (size of set)": ", ".join(f"{lead} ({size})" for lead, size in sets.to_numpy()),
         "C-index": c_index(network),
-        "Shuffled: runs with a signal": f"{sum(len(n.signals) > 0 for n in shuffled)} of {len(shuffled)}",
+        "Shuffled: runs with a signal": f"{alarms} of {len(shuffled)}",
         "Shuffled: C-index": float(np.mean([c_index(n) for n in shuffled])),
     }
