@@ -24,6 +24,10 @@ MEANS = (0.01, 0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
 SHAPES = (1, 2, 4, 16)
 TRIANGLE_SHARES = np.array([0.01, 0.02, 0.04, 0.08, 0.16, 0.32])
 EVIDENT = 5.0  # In log-likelihood, for two more parameters: chance gives less than 1 in 100.
+LOW_COUNTS = 0.1  # So much known noise makes edges before the chains can prove it.
+# A worse measured rival needs a stronger effect to leave the same trace. These odds make the
+# expected share of false edges about right for simulated single cells and microbiomes.
+RIVAL_ODDS = 1 / 3
 MOST_CHAINS = 1_500  # These fix the mean share to within a step of its grid.
 NEIGHBOURS = 6
 
@@ -59,7 +63,8 @@ def estimated_noise(graph: Graph, mediation: Mediation, nodes: Bools) -> Noise |
     apart, joined = np.vstack([found.exact, laws @ found.noisy.T]), TRIANGLE_SHARES[:, None, None]
     fits = np.log((1 - joined) * apart + joined * found.edge).sum(axis=2)
     triangles, law = np.unravel_index(fits[:, 1:].argmax(), fits[:, 1:].shape)
-    if fits[:, 1:].max() - fits[:, 0].max() < EVIDENT:
+    is_counted = mediation.known[nodes].mean() > LOW_COUNTS
+    if not is_counted and fits[:, 1:].max() - fits[:, 0].max() < EVIDENT:
         return None
     return Noise(nodes, laws[law], float(TRIANGLE_SHARES[triangles]))
 
@@ -151,6 +156,9 @@ def _for_stand_ins(
         return found.noisy @ noise.weights / found.edge, found.exact / found.edge
 
     odds = np.zeros(rivals.shape)
-    odds[row, slot] = needless(end, rival)[0] / (1 + np.maximum(*needless(rival, end)))
+    (noisy, exact), (noisy_rival, exact_rival) = needless(end, rival), needless(rival, end)
+    # The support has already allowed for the rival among exact measurements.
+    excess = noisy / (1 + np.maximum(noisy_rival, exact_rival)) - exact / (1 + exact_rival)
+    odds[row, slot] = RIVAL_ODDS * np.maximum(excess, 0)
     odds, rivals = (np.hstack(np.split(table, 2)) for table in (odds, rivals))
     return odds.max(axis=1), rivals[np.arange(len(odds)), odds.argmax(axis=1)]
