@@ -27,7 +27,7 @@ def run(context):
     rows = []
     for tool, measure in (("omicdag", ours), ("pyAgrum", agrum), ("bnlearn", bnlearn)):
         try:
-            cells = {name: " / ".join(map(seconds, measure(*case))) for name, case in cases.items()}
+            cells = {name: " / ".join(map(cell, measure(*case))) for name, case in cases.items()}
         except UnavailableError:
             continue
         rows.append({"Fit / sample / query": tool, **cells})
@@ -38,6 +38,10 @@ def run(context):
         "model speed", [*rows, {"Fit / sample / query": "`learn(dag=)` as a whole", **whole}]
     )
     yield Table("model scale", [large(2000 if context.quick else 20_000, context.seed)])
+
+
+def cell(time):
+    return "not run" if np.isnan(time) else seconds(time)
 
 
 def best(function):
@@ -88,7 +92,7 @@ def agrum(data, arcs):
 
 
 def agrum_gaussian(clg, data, arcs, node, given):
-    """Its fit and its query take tens of times as long as bnlearn's, and are left out."""
+    """Only its sampling is timed, since its fit and its query are slower than bnlearn's."""
     net = clg.CLG()
     for name in data:
         net.add(clg.GaussianVariable(name, 0, 1))
