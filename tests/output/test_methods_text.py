@@ -62,10 +62,10 @@ def test_the_selection_is_described_as_it_was_done(options, said, unsaid):
     assert unsaid not in text
 
 
-def test_rescaling_of_samples_is_stated():
+def test_weighting_of_samples_is_stated():
     rng = np.random.default_rng(0)
     data = rng.normal(size=(60, 200)) * rng.lognormal(0, 0.5, (60, 1))
-    assert "rescaled" in methods_text(od.learn(data, method="chow-liu").result).paragraph
+    assert "weighted" in methods_text(od.learn(data, method="chow-liu").result).paragraph
 
 
 def test_transformations_are_stated_and_a_search_that_never_ran_is_not():

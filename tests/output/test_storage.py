@@ -345,3 +345,24 @@ def test_a_result_saved_in_format_1_opens_whole(tmp_path):
 
     network.save(tmp_path)
     assert_same(load(tmp_path), network.result)
+
+
+def test_a_result_saved_in_format_2_opens_whole(tmp_path):
+    """Never to be written again either. In its study, B is A plus noise, and C shortens life."""
+    folder = FORMAT_1.with_name("format_2")
+    network = od.load(folder)
+    assert network.signals["node"].tolist() == ["rna:C"]
+    assert set(network.factors["factor"]) == {"factor 1", "factor 2"}
+    assert network.nodes.set_index("name")["tier"][["mut:A", "rna:A"]].tolist() == [1, 2]
+    assert network.explain("rna:A", "rna:B").marginal.p_value < 1e-6
+
+    drawn = network.sample(2_000)
+    assert np.polyfit(drawn["rna:A"], drawn["rna:B"], 1)[0] == pytest.approx(1, abs=0.2)
+    tables = {name: drawn.filter(like=f"{name}:") for name in ("mut", "rna")}
+    cohort = od.read({name: rows.rename(columns=lambda n: n[4:]) for name, rows in tables.items()})
+    assert np.corrcoef(network.predict(cohort)["prediction"], drawn["rna:C"])[0, 1] > 0.9
+
+    network.save(tmp_path)
+    for path in folder.glob("*.tsv"):
+        written, kept = (pd.read_csv(at, sep="\t") for at in (tmp_path / path.name, path))
+        pd.testing.assert_frame_equal(written[list(kept)], kept)
