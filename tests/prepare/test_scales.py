@@ -126,3 +126,13 @@ def test_negative_counts_are_refused(prepared, table):
 def test_slightly_skewed_logs_are_not_logged_again_in_other_units(prepared):
     logs = 5 + np.random.default_rng(0).gamma(4, 0.5, (50, 200))
     assert not prepared(frame(1000 * logs.T)).transforms.is_logged.any()
+
+
+@pytest.mark.parametrize("as_shares", [False, True])
+def test_the_noise_of_counting_is_that_between_two_runs_of_each_sample(prepared, rng, as_shares):
+    means = rng.lognormal(0, 1, (300, 120)) * np.geomspace(2, 50, 120)
+    runs = [rng.poisson(means) for _ in range(2)]
+    runs = [run / run.sum(axis=1, keepdims=True) if as_shares else run for run in runs]
+    first, second = (prepared(frame(run)) for run in runs)
+    between = (first.plain - second.plain).var(axis=1) / 2 / first.plain.var(axis=1)
+    assert first.counting_noise.mean() == pytest.approx(between.mean(), rel=0.35)

@@ -14,6 +14,7 @@ from omicdag.core.regression import span, standardised
 from omicdag.errors import counted
 from omicdag.prepare.sheet.covariates import Covariates
 from omicdag.prepare.table_transform import Transform
+from omicdag.prepare.values.counting import counting_variance, one_read
 from omicdag.prepare.values.features import Features
 from omicdag.prepare.values.levels import encoded, name_levels
 from omicdag.prepare.values.normality import normalise
@@ -71,18 +72,13 @@ def measured(block: Features, values: Floats, replicates: float) -> Finished:
         block.names, scale, centre, spread, fill, [()] * size, no_levels, distance
     )
     noise = np.zeros(size)
-    if block.kind == "counts" and scale.shifts:
-        noise = _counting_variance(plain[:, ::step], block.sizes[::step]) / replicates / spread**2
+    if len(scale.shifts) == size:
+        logs, shifts = plain[:, ::step], scale.shifts_of(block.names)
+        per_read = 1 / block.sizes[::step] if block.kind == "counts" else one_read(logs, shifts)
+        if per_read is not None:
+            noise = counting_variance(logs, shifts, per_read) / replicates / spread**2
     nodes = Nodes.of(block.names, table=block.table)
     return Finished(nodes, values, plain, noise.clip(max=_MOST_NOISE), (transform,), block.measured)
-
-
-def _counting_variance(logs: Floats, sizes: Floats) -> Floats:
-    """For a Poisson count c, that of f(c) is at most the mean of c (f(c) - f(c - 1))²."""
-    raised = np.exp2(logs) * sizes
-    counts = np.maximum(raised - sizes, 0)
-    steps = np.log2(raised / np.maximum(raised - 1, np.minimum(sizes, raised)))
-    return np.asarray((counts * steps**2).mean(axis=1))
 
 
 def for_search(
@@ -92,9 +88,7 @@ def for_search(
     values, basis, decisions = block.values, span(covariates.matrix()), block.decisions
     may_have_offsets = block.table != SHEET and (block.has_offsets or not block.scale.depth)
     if may_have_offsets:
-        block.offsets = sample_offsets(
-            values, basis, block.has_offsets, bool(block.scale.shifts), rng
-        )
+        block.offsets = sample_offsets(values, basis, block.has_offsets, bool(block.scale.shifts))
     if block.offsets is not None:
         values = values - block.offsets
         decisions.transformed(block.names, "offset removed")

@@ -22,6 +22,7 @@ _WITNESSES = 20  # Of a larger table, enough to tell an offset from a hub.
 _MOST_UNEVEN = 0.5  # The SD of the features' slopes on their mean, which an offset leaves at 1.
 _EFFORT, _MOST_STARTS = 16_000, 40  # A start costs the square of the number of features.
 _STEPS = 10
+_STREAM = 20_250_917  # Not the user's seed, so that the prepared values do not change with it.
 _RESTRAINT = 3  # A prior that keeps the weights near equal, where the network leaves them free.
 _QUIETEST = 1 / 5  # A feature with so much less variance than any other is the offset itself.
 
@@ -37,7 +38,7 @@ class _Offset:
 
 
 def sample_offsets(
-    values: Floats, basis: Floats, certain: bool, are_amounts: bool, rng: np.random.Generator
+    values: Floats, basis: Floats, certain: bool, are_amounts: bool
 ) -> Floats | None:
     """What to subtract from each sample, or None if the values show no offsets.
 
@@ -60,15 +61,14 @@ def sample_offsets(
         offset = _fit(covariance, dof)
         if not certain and not _is_evident(offset, covariance, dof):
             return None
-    if is_small:
-        weights, variance = offset.weights, offset.variance
-    else:
+    if not is_small:  # The error of a mean of so many is too small to matter.
         precisions = 1 / np.maximum(scatter, np.quantile(scatter, 0.1) + 1e-300)
-        weights, variance = precisions / precisions.sum(), 1 / precisions.sum()
+        return np.asarray(precisions @ residuals / precisions.sum())
     # Noise that is orthogonal to the features leaves their covariances just as they were fitted.
-    apart = span(basis, residuals.T) if is_small and dof > len(values) + 1 else basis
-    noise = project_out(rng.normal(size=(1, len(mean))), apart)
-    return np.asarray(weights @ residuals - (noise * inverse_spread(noise, dof * variance))[0])
+    apart = span(basis, residuals.T) if dof > len(values) + 1 else basis
+    noise = project_out(np.random.default_rng(_STREAM).normal(size=(1, len(mean))), apart)
+    noise *= inverse_spread(noise, dof * offset.variance)
+    return np.asarray(offset.weights @ residuals - noise[0])
 
 
 def _may_be_offset(
@@ -99,7 +99,7 @@ def _penalty(size: int, dof: int) -> float:
 
 def _fit(covariance: Floats, dof: int) -> _Offset:
     """Structural EM. A wrong offset makes edges that confirm it, so it is often started again."""
-    size, rng = len(covariance), np.random.default_rng(0)
+    size, rng = len(covariance), np.random.default_rng(_STREAM)
     equal, penalty = np.full(size, 1 / size), _penalty(size, dof)
     centred = completed(covariance, equal, 0.0)
     usual = max(float(np.trace(centred)) / size**2, 1e-300)
