@@ -18,8 +18,8 @@ from omicdag.pipeline.pairs import best_first
 from omicdag.pipeline.plan import Plan
 from omicdag.runtime.threads import blocks
 
-# From here on, two features share most of their variance, and either is a lead to the other.
-NEAR_COPY = 0.85
+# From here on, two features share two thirds of their variance, and either is a lead to the other.
+NEAR_COPY = 0.8
 COVERAGE = 0.9  # The share of an edge's support that its ends and alternatives must hold.
 LEAST_SUPPORT = 0.02
 MOST_RIVALS = 32  # At one node. More could not each have the least support.
@@ -67,7 +67,9 @@ def _rivals(ends: Ints, support: Floats, plan: Plan, data: Dataset) -> Ints:
     allows, table = plan.problem.rules.allows, data.features.table
     compete = (table[one] == table[other]) & allows(one, shared) & allows(other, shared)
     likeness = _correlations(data, plan.prepared.plain, one[compete], other[compete])
-    found = np.column_stack([lead, rival, shared, other])[compete][np.abs(likeness) >= NEAR_COPY]
+    # Few samples make many pairs look alike, so the lower end of a 99.9% interval must reach it.
+    surely = np.tanh(np.arctanh(NEAR_COPY) + 3.3 / np.sqrt(max(data.dof - 2, 1)))
+    found = np.column_stack([lead, rival, shared, other])[compete][np.abs(likeness) >= surely]
     return found[np.lexsort((-support[found[:, 1]], found[:, 0], -support[found[:, 0]]))]
 
 
