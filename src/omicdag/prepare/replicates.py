@@ -69,8 +69,8 @@ def near_copies(rows: Floats, margin: float) -> Ints:
     usual = np.array([gaps[:, count:].mean() for count in mates])
     chance = np.exp(-gaps[:, mates - 1] / np.maximum(usual, 1e-9)) * len(mates)
     # Two relatives can be fairly close by chance. And the more samples are to be merged, the less
-    # of their variation may be lost: a third at four, and a twentieth at eleven.
-    ratio = np.minimum(mates / (mates + 1), 6 / (mates + 1) ** 2)
+    # of their variation may be lost: a half at four, and a twelfth at ten.
+    ratio = np.minimum(mates / (mates + 1), 8 / (mates + 1) ** 2)
     is_tight = distances[:, mates] < ratio * distances[:, mates + 1]
     chance = np.where(is_tight, chance, 1)
     chance[are_doubles[:, mates] & (distances[:, mates + 1] > 10 * distances[:, mates])] = 0

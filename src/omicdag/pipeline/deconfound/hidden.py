@@ -20,7 +20,7 @@ from omicdag.families.scores import BGe
 from omicdag.methods.base import Method, Problem, WarmStart
 from omicdag.methods.consensus import Consensus
 from omicdag.pipeline.deconfound.groups import groups_along, indicators
-from omicdag.pipeline.deconfound.table import LEAST_VARIANCE, TableFit
+from omicdag.pipeline.deconfound.table import TableFit
 from omicdag.pipeline.plan import SAMPLES_PER_FACTOR
 from omicdag.pipeline.resample import ample
 from omicdag.prepare.values.spreads import sample_spreads
@@ -66,10 +66,7 @@ def _fitted(problem: Problem, fits: Fits, scout: Method) -> tuple[Fits, WarmStar
         state = scout.fit(replace(trial, data=whitened, start=state)).state
         assert state is not None
         last, fits = fits, {n: fit.revised(state.parents, problem.rules) for n, fit in fits.items()}
-        if not any(
-            fit.found_hubs or 0 < fit.spectrum.count != last[name].spectrum.count
-            for name, fit in fits.items()
-        ):
+        if not any(fit.has_moved(last[name]) for name, fit in fits.items()):
             break
     fits = {name: fit.finished() for name, fit in fits.items()}
     if state and problem.rules.has_tiers:
@@ -144,4 +141,4 @@ def _broad(fit: TableFit) -> Floats:
     spectrum = fit.spectrum
     squares = np.square(fit.data.adjusted[fit.nodes] @ spectrum.directions) / fit.data.dof
     usual = len(squares) * np.median(squares, axis=0) / chdtri(1, 0.5)
-    return spectrum.factors[:, (usual > max(spectrum.edge, LEAST_VARIANCE)) | bool(fit.wanted)]
+    return spectrum.factors[:, (usual > spectrum.edge) | bool(fit.wanted)]

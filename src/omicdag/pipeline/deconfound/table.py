@@ -77,6 +77,12 @@ class TableFit:
             fit = trial
         return fit._with_worth()
 
+    def has_moved(self, last: Self) -> bool:
+        """Whether another search would see other data, and may claim more of the factors."""
+        now, before = self.spectrum.variances, last.spectrum.variances
+        has_shrunk = len(now) < len(before) or now.sum() < (1 - SETTLED) * before.sum()
+        return self.found_hubs or bool(len(now) and has_shrunk)
+
     def finished(self) -> Self:
         """The same number of factors, or the user's, now that edges may take no share of them."""
         if self.wanted is not None:
@@ -127,6 +133,9 @@ class TableFit:
         return replace(model, loadings=loadings, worth=self.worth)
 
     def _with_worth(self) -> Self:
+        """Faint factors are the tail of strong ones. With none, what is left is noise in parents."""
+        if not self.model.count:
+            return replace(self, worth=1.0)
         model, nodes = self.model, some_features(self.nodes)
         residuals = _residuals(self.data, model, nodes, self.parents[nodes])
         return replace(self, worth=sample_worth(residuals, self.data.dof - model.count))

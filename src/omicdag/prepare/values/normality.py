@@ -26,7 +26,7 @@ def normalise(
     """
     pieces = blocks(len(values), 2**19 // values.shape[1])
     streams = rng.spawn(len(pieces))
-    residuals = np.empty_like(values)
+    residuals, mild = np.empty_like(values), np.zeros(len(values), bool)
     dof = values.shape[1] - basis.shape[1]
 
     def adjust(piece: int) -> None:
@@ -34,14 +34,17 @@ def normalise(
         plain = project_out(values[rows], basis)
         spread = np.sqrt(sum_of_squares(plain) / dof)[:, None]
         residuals[rows] = plain
-        if (noise := _tie_breakers(values[rows], streams[piece])) is not None:
-            residuals[rows] += spread * project_out(noise, basis)
+        tied = _tied(values[rows])
+        mild[rows][tied] = _has_light_tails(plain[tied])
+        if len(tied := tied[~mild[rows][tied]]):
+            noise = _tie_breakers(values[rows][tied], streams[piece])
+            residuals[rows][tied] += spread[tied] * project_out(noise, basis)
         values[rows] -= plain
         values[rows] /= spread
 
     def rank(rows: slice) -> Bools:
         some = residuals[rows]
-        ranked = _jarque_bera(some) > _JARQUE_BERA_LIMIT
+        ranked = (_jarque_bera(some) > _JARQUE_BERA_LIMIT) & ~mild[rows]
         # Tails that come from noisy samples are no fault of a feature; those samples get weights.
         if (spreads != 1).any():
             ranked &= _jarque_bera(some / spreads) > _JARQUE_BERA_LIMIT
@@ -67,27 +70,43 @@ def _normal_scores(rows: np.ndarray) -> Floats:
     return scores
 
 
-def _jarque_bera(residuals: Floats) -> Floats:
+def _shape(residuals: Floats) -> tuple[Floats, Floats]:
+    """Each row's skewness and excess kurtosis."""
     samples = residuals.shape[1]
     z = residuals * inverse_spread(residuals, samples)
     squares = z * z
-    skewness = np.einsum("ij,ij->i", squares, z) / samples
-    kurtosis = sum_of_squares(squares) / samples - 3
-    return np.asarray(samples * (skewness**2 / 6 + kurtosis**2 / 24))
+    return np.einsum("ij,ij->i", squares, z) / samples, sum_of_squares(squares) / samples - 3
 
 
-def _tie_breakers(rows: Floats, rng: np.random.Generator) -> Floats | None:
+def _jarque_bera(residuals: Floats) -> Floats:
+    skewness, kurtosis = _shape(residuals)
+    return np.asarray(residuals.shape[1] * (skewness**2 / 6 + kurtosis**2 / 24))
+
+
+def _has_light_tails(residuals: Floats) -> Bools:
+    """Whether chance correlations of such rows are about as rare as those of normal ones.
+
+    These limits keep Edgeworth's corrections near 1 at four standard errors. Breaking the ties of
+    such a row would only add noise.
+    """
+    skewness, kurtosis = _shape(residuals)
+    return np.asarray(np.maximum(skewness**2, kurtosis / 3) < np.sqrt(residuals.shape[1]) / 10)
+
+
+def _tied(rows: Floats) -> Ints:
+    run, ordered = max(int(_TIED_SHARE * rows.shape[1]), 2), np.sort(rows, axis=1)
+    return np.flatnonzero((ordered[:, run:] == ordered[:, :-run]).any(axis=1))
+
+
+def _tie_breakers(rows: Floats, rng: np.random.Generator) -> Floats:
     """Noise that spreads each run of ties at random over the normal quantiles that it covers."""
     samples = rows.shape[1]
-    run, ordered = max(int(_TIED_SHARE * samples), 2), np.sort(rows, axis=1)
-    tied = np.flatnonzero((ordered[:, run:] == ordered[:, :-run]).any(axis=1))
-    if not len(tied):
-        return None
-    starts = np.diff(ordered[tied], axis=1, prepend=-np.inf) != 0
-    group, quantiles = np.cumsum(starts) - 1, np.tile(_quantiles(samples), len(tied))
+    starts = np.diff(np.sort(rows, axis=1), axis=1, prepend=-np.inf) != 0
+    group, quantiles = np.cumsum(starts) - 1, np.tile(_quantiles(samples), len(rows))
     offsets = quantiles - (np.bincount(group, quantiles) / np.bincount(group))[group]
-    shuffled = rng.permuted(np.tile(np.arange(samples), (len(tied), 1)), axis=1)
-    order = np.take_along_axis(shuffled, rows[tied[:, None], shuffled].argsort(axis=1), axis=1)
-    noise = np.zeros(rows.shape)
-    noise[tied[:, None], order] = offsets.reshape(order.shape)
+    shuffled = rng.permuted(np.tile(np.arange(samples), (len(rows), 1)), axis=1)
+    within = np.take_along_axis(rows, shuffled, axis=1).argsort(axis=1)
+    noise = np.empty(rows.shape)
+    order = np.take_along_axis(shuffled, within, axis=1)
+    np.put_along_axis(noise, order, offsets.reshape(rows.shape), axis=1)
     return noise
