@@ -54,7 +54,7 @@ def with_trusted_arrows(
     colliders = Colliders.of(graph, compelled[graph.rows])
     leans = colliders.leans(data)
     # A weak partner is often a mere echo of the other parent, so it says nothing of the model.
-    is_firm = (pairs["support"].to_numpy()[graph.rows[colliders.arcs]] >= MAJORITY).all(axis=1)
+    is_firm = pairs["support"].to_numpy()[graph.rows[colliders.arcs]].min(axis=1) >= MAJORITY
     firm = colliders.only(is_firm), leans[is_firm]
     fitting = _fitting(*firm, shortfall[graph.rows], data, standing)
 

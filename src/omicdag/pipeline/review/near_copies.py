@@ -70,7 +70,8 @@ def _rivals(ends: Ints, support: Floats, plan: Plan, data: Dataset) -> Ints:
     # Few samples make many pairs look alike, so the lower end of a 99.9% interval must reach it.
     surely = np.tanh(np.arctanh(NEAR_COPY) + 3.3 / np.sqrt(max(data.dof - 2, 1)))
     found = np.column_stack([lead, rival, shared, other])[compete][np.abs(likeness) >= surely]
-    return found[np.lexsort((-support[found[:, 1]], found[:, 0], -support[found[:, 0]]))]
+    order = np.lexsort((-support[found[:, 1]], found[:, 0], -support[found[:, 0]]))
+    return np.asarray(found[order])
 
 
 def _correlations(data: Dataset, plain: Floats, first: Ints, second: Ints) -> Floats:

@@ -25,9 +25,6 @@ SHAPES = (1, 2, 4, 16)
 TRIANGLE_SHARES = np.array([0.01, 0.02, 0.04, 0.08, 0.16, 0.32])
 EVIDENT = 5.0  # In log-likelihood, for two more parameters: chance gives less than 1 in 100.
 LOW_COUNTS = 0.1  # So much known noise makes edges before the chains can prove it.
-# A worse measured rival needs a stronger effect to leave the same trace. These odds make the
-# expected share of false edges about right for simulated single cells and microbiomes.
-RIVAL_ODDS = 1 / 3
 MOST_CHAINS = 1_500  # These fix the mean share to within a step of its grid.
 NEIGHBOURS = 6
 
@@ -159,6 +156,6 @@ def _for_stand_ins(
     (noisy, exact), (noisy_rival, exact_rival) = needless(end, rival), needless(rival, end)
     # The support has already allowed for the rival among exact measurements.
     excess = noisy / (1 + np.maximum(noisy_rival, exact_rival)) - exact / (1 + exact_rival)
-    odds[row, slot] = RIVAL_ODDS * np.maximum(excess, 0)
-    odds, rivals = (np.hstack(np.split(table, 2)) for table in (odds, rivals))
-    return odds.max(axis=1), rivals[np.arange(len(odds)), odds.argmax(axis=1)]
+    odds[row, slot] = np.maximum(excess, 0)
+    at_both_ends, named = np.hstack(np.split(odds, 2)), np.hstack(np.split(rivals, 2))
+    return at_both_ends.max(axis=1), named[np.arange(len(named)), at_both_ends.argmax(axis=1)]

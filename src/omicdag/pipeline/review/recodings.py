@@ -46,7 +46,7 @@ def with_finest_codings(pairs: pd.DataFrame, data: Dataset, rules: Rules) -> pd.
         else:
             pairs.loc[row, ["support", "direction_support"]] *= 1 - chance
         kept, left = (fine, coarse) if chance >= 0.5 else (coarse, fine)
-        listed = dict.fromkeys([*pairs.at[row, "alternatives"].split(";"), names[left]])
+        listed = dict.fromkeys([*str(pairs.at[row, "alternatives"]).split(";"), names[left]])
         pairs.at[row, "alternatives"] = ";".join(n for n in listed if n not in ("", names[kept]))
     pairs = best_first(pairs)
     ends = np.sort(pairs[["source", "target"]].to_numpy(np.int64), axis=1)
