@@ -23,6 +23,21 @@ def run(context):
             percents = {heading: f"{share:.1%}" for heading, share in means.items()}
             rows.append({"Settings": settings, "Edges": part, "Count": count, **percents})
     yield Table("replication", rows)
+    half = data.iloc[np.random.default_rng(context.seed).permutation(len(data))[: len(data) // 2]]
+    cohorts = {"`ovarian_tcga`": data, "Half of it": half}
+    cohorts["`breast_tcga`"] = context.expression("knowledge/breast_tcga")
+    yield Table("seeds", [two_seeds(name, table, context.seed) for name, table in cohorts.items()])
+
+
+def two_seeds(name, data, seed):
+    networks = [od.learn(data, seed=seed + step) for step in range(2)]
+    first, second = (set(pairs(network.edges)) for network in networks)
+    return {
+        "Data": name,
+        "Factors": len(networks[0].run["hidden_factors"]),
+        "Edges": f"{len(first):,}",
+        "Shared by two seeds": f"{len(first & second) / len(first | second):.0%}",
+    }
 
 
 def split(data, seed, options):

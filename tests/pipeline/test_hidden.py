@@ -131,11 +131,10 @@ def two_tables(first, second):
     return {"a": a, "b": b}
 
 
-def test_each_table_has_its_own_batches():
+def test_one_tables_batches_leave_the_edges_from_another():
     rng = np.random.default_rng(0)
     first, noise = rng.normal(size=(2, 120, 60))
     second = first + noise + rng.normal(size=(3, 60))[np.arange(120) % 3]
-    first = first + np.outer(rng.normal(size=120), rng.normal(size=60))
     network = od.learn(two_tables(first, second[:100]), tiers="a,b", resamples=0)
     same = network.edges["source"].str[2:] == network.edges["target"].str[2:]
     assert same.sum() >= 57

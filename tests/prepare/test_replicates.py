@@ -19,7 +19,7 @@ def samples_used(table, **options):
 
 @pytest.mark.parametrize(
     ("sources", "copies", "features", "noise"),
-    [(20, 3, 200, 0.7), (30, 2, 200, 0.4), (20, 3, 20, 0.15), (10, 10, 100, 0.1), (15, 4, 60, 0)],
+    [(20, 3, 200, 0.7), (30, 2, 200, 0.4), (20, 3, 20, 0.15), (12, 8, 100, 0.1), (15, 4, 60, 0)],
 )
 def test_replicates_become_one_sample(sources, copies, features, noise):
     table = copied(np.random.default_rng(0), sources, copies, features, noise)

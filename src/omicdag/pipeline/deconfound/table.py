@@ -133,7 +133,7 @@ class TableFit:
         return replace(model, loadings=loadings, worth=self.worth)
 
     def _with_worth(self) -> Self:
-        """Faint factors are the tail of strong ones. With none, what is left is noise in parents."""
+        """Faint factors are the tail of strong ones. With none, it is noise in the parents."""
         if not self.model.count:
             return replace(self, worth=1.0)
         model, nodes = self.model, some_features(self.nodes)
