@@ -7,7 +7,7 @@ from benchmarks.harness import Table
 from omicdag.api.request import settings_of
 from omicdag.io.lists import read_gene_sets
 from omicdag.pipeline.deconfound.hidden import with_dependence
-from omicdag.pipeline.factors.gene_sets import enriched, members_of
+from omicdag.pipeline.factors.gene_sets import enriched, labels_of, members_of
 from omicdag.pipeline.factors.rotation import loadings_of, rotated
 from omicdag.pipeline.plan import make_plan
 
@@ -45,16 +45,15 @@ def names(context):
     )
     loadings = loadings_of(data)
     tables = [np.arange(data.size)] * loadings.shape[1]
+    labels = labels_of(enriched(loadings, tables, members), data.factor_tables)
     rows = [
         {
             "Factor": number,
             "Leading genes": ", ".join(data.features.take(np.argsort(-np.abs(column))[:3])),
-            "Set": hits[0]["name"].removeprefix("HALLMARK_"),
+            "Set": label.replace("HALLMARK_", ""),
         }
-        for number, (column, hits) in enumerate(
-            zip(loadings.T, enriched(loadings, tables, members), strict=True), 1
-        )
-        if hits
+        for number, (column, label) in enumerate(zip(loadings.T, labels, strict=True), 1)
+        if label
     ]
     shuffles = [np.random.default_rng(seed).permutation(loadings) for seed in context.seeds(20)]
     named = sum(any(enriched(shuffled, tables, members)) for shuffled in shuffles)

@@ -121,10 +121,10 @@ def _covariates(predictor: Predictor, study: Study) -> Iterator[Column]:
             column, values = categories(cells[known]), np.full(len(cells), np.nan)
             values[known] = column.values
             yield Column(name, values, column.levels)
-        elif (values := numbers(cells)) is None:
+        elif (given := numbers(cells)) is None:
             raise InputError(f"{name} holds text here, but held numbers in the study.")
         else:
-            yield Column(name, np.where(np.isfinite(values), values, np.nan))
+            yield Column(name, np.where(np.isfinite(given), given, np.nan))
 
 
 def _counted_gaps(predictor: Predictor, unknown: Bools, decisions: Decisions) -> Ints:
@@ -134,7 +134,7 @@ def _counted_gaps(predictor: Predictor, unknown: Bools, decisions: Decisions) ->
     names, lacks, is_feature = terms.names[first], unknown[first], terms.is_feature[first]
     absent = lacks.all(axis=1)
     if (lost := absent & is_feature).any():
-        weight = predictor.weight_of(unknown.all(axis=1))
+        weight = predictor.weight_of(np.asarray(unknown.all(axis=1)))
         decisions.note(
             f"{lost.sum():,} of the model's {counted(int(is_feature.sum()), 'feature')}, with "
             f"{weight:.0%} of its weight, had no usable value: {examples(names[lost], 3)}"

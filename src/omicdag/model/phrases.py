@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
+
+import pandas as pd
 
 from omicdag.model.lookup import display_names
 from omicdag.model.result import EFFECT_TYPES, Result
+
+Row: TypeAlias = "Mapping[Any, Any] | pd.Series[Any]"
 
 _MEASURES = {"hazard_ratio": "hazard ratio", "odds_ratio": "odds ratio"}
 _LEVELS = re.compile(r"(?:^|; )level (.+?) against (.+?)(?:;|$)")
 _CLASS = re.compile(r"(?:^|; )class (\d+) against class 1")
 
 
-def outcome_phrase(result: Result, node: str, row: Mapping[Any, Any]) -> str:
+def outcome_phrase(result: Result, node: str, row: Row) -> str:
     """'higher PI3, shorter survival (hazard ratio 1.31 per SD, 95% interval 1.17 to 1.46)'.
 
     `row` has `effect`, `effect_type`, `effect_low`, `effect_high` and `note`, as do the rows of the
@@ -22,7 +26,7 @@ def outcome_phrase(result: Result, node: str, row: Mapping[Any, Any]) -> str:
     return f"{direction_phrase(result, node, row)} ({ratio_phrase(row)}, {interval})"
 
 
-def direction_phrase(result: Result, node: str, row: Mapping[Any, Any]) -> str:
+def direction_phrase(result: Result, node: str, row: Row) -> str:
     """'higher PI3, shorter survival'."""
     label, note = display_names(result).get(node, node), str(row.get("note", ""))
     levels = _LEVELS.search(note)
@@ -44,7 +48,7 @@ def consequence(result: Result, rises: bool, note: str = "") -> str:
     return f"{way} odds that {outcome['name']} is {which} rather than {classes[0]}"
 
 
-def ratio_phrase(row: Mapping[Any, Any]) -> str:
+def ratio_phrase(row: Row) -> str:
     """'hazard ratio 1.31 per SD'."""
     note = str(row.get("note", ""))
     unit = "" if _LEVELS.search(note) else " per level" if "per level" in note else " per SD"

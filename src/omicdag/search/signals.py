@@ -54,7 +54,7 @@ class Signal:
     def members(self) -> Ints:
         """The smallest set that probably holds the carrier. Nodes that tie go in together."""
         last = min(int(np.searchsorted(np.cumsum(self.shares), COVERAGE)), len(self.shares) - 1)
-        return self.nodes[self.shares >= self.shares[last] * (1 - 1e-6)]
+        return np.asarray(self.nodes[self.shares >= self.shares[last] * (1 - 1e-6)])
 
 
 def is_measured(nodes: Nodes) -> Bools:

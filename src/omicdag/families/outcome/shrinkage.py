@@ -40,9 +40,10 @@ def shrunken_fit(outcome: Outcome, covariates: Floats, features: Floats) -> Floa
     design, root = np.vstack([fixed, features]), _root(features)
     # With several classes each has effects of its own, so that none is special.
     count = len(outcome.classes) if len(outcome.classes) > 2 else 1
+    is_linear = outcome.kind == "continuous"
     level_only = np.vstack([np.zeros(fixed[:-1].shape), fixed[-1:]]), features[:0], root[:0]
     parts = [
-        _Part(*(level_only if is_rare else (fixed, features, root)), outcome.kind == "continuous")
+        _Part(*level_only, False) if is_rare else _Part(fixed, features, root, is_linear)
         for is_rare in _rare(outcome, count)
     ]
     slopes = _slopes(outcome)
@@ -81,7 +82,7 @@ def _root(features: Floats) -> Floats:
     if len(features) <= features.shape[1]:
         return np.asarray(features / np.sqrt(max(len(features), 1)))
     products = features.T @ features / len(features)
-    return np.linalg.cholesky(products + 1e-9 * np.eye(len(products))).T
+    return np.asarray(np.linalg.cholesky(products + 1e-9 * np.eye(len(products))).T, np.float64)
 
 
 def _slopes(outcome: Outcome) -> Slopes:
@@ -159,7 +160,7 @@ class _Part:
         left, total, _ = self._beside_large(response, warming)
         with_large = self._pulls(left, total) * total / len(self._features)
         with_large[large.among] += large.coefficients
-        total, _, rival = self._small(response @ response, np.square(self._axes @ response))
+        total, _, rival = self._small(float(response @ response), np.square(self._axes @ response))
         without = self._pulls(response, total) * total / len(self._features)
         return np.asarray(without + expit(evidence - rival) * (with_large - without))
 

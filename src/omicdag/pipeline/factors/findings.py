@@ -11,7 +11,7 @@ from omicdag.core.dataset import Dataset
 from omicdag.errors import counted
 from omicdag.model.result import typed_table
 from omicdag.pipeline.factors.companions import companions, sheet_fits
-from omicdag.pipeline.factors.gene_sets import enriched, members_of
+from omicdag.pipeline.factors.gene_sets import enriched, labels_of, members_of
 from omicdag.pipeline.factors.rotation import by_table, loadings_of
 from omicdag.pipeline.plan import Plan
 from omicdag.pipeline.record import Findings
@@ -37,6 +37,7 @@ def factor_findings(plan: Plan, data: Dataset, labels: Mapping[str, str]) -> Fin
     order = np.argsort(-np.abs(loadings).round(6), axis=0, kind="stable").T
     features, record = np.array(data.features.names, object), []
     sets = _sets(plan, loadings, data, labels)
+    named = labels_of(sets, data.factor_tables)
     for home, columns, rows in by_table(data):
         fits = sheet_fits(data.factors[np.ix_(rows, columns)], plan.prepared.sheet.iloc[rows])
         for place, at in enumerate(columns):
@@ -45,7 +46,7 @@ def factor_findings(plan: Plan, data: Dataset, labels: Mapping[str, str]) -> Fin
             record.append(
                 {
                     "name": names[at],
-                    "label": _label(sets[at]),
+                    "label": named[at],
                     "table": home,
                     "variance_share": np.square(loadings[own, at]).mean(),
                     "leading_features": features[own[:LEADING_FEATURES]].tolist(),
@@ -77,8 +78,9 @@ def _sets(
             )
         return [[] for _ in loadings.T]
     found = enriched(loadings, [features.tables[table] for table in data.factor_tables], members)
+    count = sum(map(bool, labels_of(found, data.factor_tables)))
     decisions.note(
-        f"Named {sum(map(bool, found)):,} of {counted(len(found), 'hidden factor')} from the "
+        f"Named {count:,} of {counted(len(found), 'hidden factor')} from the "
         f"{counted(len(members), 'gene set')} with members among the features"
     )
     decisions.state(
@@ -86,8 +88,3 @@ def _sets(
         "their leading features, with Bonferroni's correction"
     )
     return found
-
-
-def _label(sets: list[dict[str, Any]]) -> str:
-    """A high factor means high members of its set, unless the label says otherwise."""
-    return "" if not sets else f"{'low ' * (sets[0]['end'] == 'low')}{sets[0]['name']}"

@@ -65,3 +65,20 @@ def enriched(
             best.setdefault(hit["name"], hit)
         found.append(list(best.values())[:MOST_LISTED])
     return found
+
+
+def labels_of(found: Sequence[Sequence[Mapping[str, Any]]], tables: Sequence[str]) -> list[str]:
+    """Each factor's best set, unless another factor of its table matches that set better.
+
+    A strong programme leaves a trace in many small factors, which are not that programme.
+    """
+    best: dict[tuple[str, str], float] = {}
+    for table, hits in zip(tables, found, strict=True):
+        for hit in hits:
+            best[table, hit["name"]] = min(best.get((table, hit["name"]), 1), hit["p_value"])
+    return [
+        f"{'low ' * (hits[0]['end'] == 'low')}{hits[0]['name']}"
+        if hits and hits[0]["p_value"] == best[table, hits[0]["name"]]
+        else ""
+        for table, hits in zip(tables, found, strict=True)
+    ]

@@ -41,7 +41,7 @@ def covariate_ratios(inputs: Inputs, leads: Dataset) -> list[dict[str, Any]]:
                 notes.append(f"level {column.levels[level + 1]} against {column.levels[0]}")
             if len(fitted.coefficients) > 1:
                 notes.append(f"class {row + 2} against class 1")
-            estimates = interval(data, fitted, slope, error)
+            estimates = interval(data, fitted, float(slope), float(error))
             rows.append(
                 {
                     "name": column.name,
@@ -58,6 +58,8 @@ def covariate_ratios(inputs: Inputs, leads: Dataset) -> list[dict[str, Any]]:
 def _commonest_first(column: Column) -> Column:
     if not column.levels:
         return column
-    order = np.lexsort((column.levels, -np.bincount(column.codes, minlength=len(column.levels))))
+    order = np.lexsort(
+        (np.array(column.levels), -np.bincount(column.codes, minlength=len(column.levels)))
+    )
     codes = np.argsort(order)[column.codes].astype(np.float64)
     return Column(column.name, codes, tuple(column.levels[at] for at in order))
