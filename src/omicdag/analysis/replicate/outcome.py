@@ -35,9 +35,9 @@ def tested_signals(result: Result, cohort: Cohort) -> pd.DataFrame:
         nodes = with_factors_as_nodes(
             replace(cohort.data.given({}), values=cohort.prepared.plain, factors=factors)
         )
-        second = outcome_effects(nodes, tested["node"].map(rows).to_numpy(np.int64)).set_axis(
-            tested.index
-        )
+        second = outcome_effects(
+            nodes, np.array([rows[n] for n in tested["node"]], np.int64)
+        ).set_axis(tested.index)
     has_sign = ~first["node"].isin(cohort.unsigned) & (len(result.arrays["outcome_classes"]) <= 2)
     lead = first["signal"].map(signals.drop_duplicates("signal").set_index("signal")["node"])
     absent = (
