@@ -26,7 +26,7 @@ TRIANGLE_SHARES = np.array([0.01, 0.02, 0.04, 0.08, 0.16, 0.32])
 EVIDENT = 5.0  # In log-likelihood, for two more parameters: chance gives less than 1 in 100.
 LOW_COUNTS = 0.1  # So much known noise makes edges before the chains can prove it.
 MOST_CHAINS = 1_500  # These fix the mean share to within a step of its grid.
-NEIGHBOURS = 6
+NEIGHBOURS = 12  # Of one node at a time, which bounds the work at a hub.
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,6 +156,8 @@ def _for_stand_ins(
     (noisy, exact), (noisy_rival, exact_rival) = needless(end, rival), needless(rival, end)
     # The support has already allowed for the rival among exact measurements.
     excess = noisy / (1 + np.maximum(noisy_rival, exact_rival)) - exact / (1 + exact_rival)
-    odds[row, slot] = np.maximum(excess, 0)
+    # A rival shows only through the noise of all three nodes, so each one seen speaks for others.
+    seen = (1 - mediation.known[noise.nodes].mean()) ** 3
+    odds[row, slot] = np.maximum(excess, 0) / seen
     at_both_ends, named = np.hstack(np.split(odds, 2)), np.hstack(np.split(rivals, 2))
     return at_both_ends.max(axis=1), named[np.arange(len(named)), at_both_ends.argmax(axis=1)]

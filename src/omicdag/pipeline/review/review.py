@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Floats, Ints
+from omicdag.arrays import Ints
 from omicdag.core.dataset import Dataset
-from omicdag.core.regression import standardised
 from omicdag.pipeline.plan import Plan
 from omicdag.pipeline.review.arrows import ALIKE, with_named_colliders, with_trusted_arrows
 from omicdag.pipeline.review.coincidences import without_coincidences
@@ -17,7 +16,6 @@ from omicdag.pipeline.review.mediation import Mediation
 from omicdag.pipeline.review.near_copies import with_alternatives
 from omicdag.pipeline.review.noise import estimated_noise, without_noise
 from omicdag.pipeline.review.recodings import with_finest_codings
-from omicdag.prepare.prepare import Prepared
 
 TOO_NOISY = 0.4  # With half their variance noise, simulated counts get a fifth of arrows wrong.
 CHANCE_FACTORS, CHANCE_WORTH = 1, 0.8  # What 30 samples of a clean network can show by chance.
@@ -50,7 +48,7 @@ def _allowing_for_noise(
 ) -> tuple[pd.DataFrame, dict[str, float]]:
     """Also the mean share of noise in each table that evidently has some."""
     decisions, features, shares = plan.prepared.decisions, data.features, {}
-    mediation = Mediation(data, _known_noise(plan.prepared))
+    mediation = Mediation(data, plan.prepared.counting_noise)
     for table in features.tables:
         nodes = (features.table == table) & ~features.is_discrete
         graph = Graph.believed(pairs, data.size)
@@ -79,12 +77,3 @@ def _standing(data: Dataset, noise: dict[str, float]) -> Ints:
     swamped = [name for name, share in noise.items() if share >= TOO_NOISY]
     among = [np.isin(data.features.table, tables) for tables in (swamped, [*noise, *confounded])]
     return np.select(among, [Standing.UNFIT, Standing.SUSPECT], Standing.SOUND)
-
-
-def _known_noise(prepared: Prepared) -> Floats:
-    """Of each count's variance, the share from counting and from breaking its ties at random."""
-    known, counts = np.zeros(prepared.data.size), np.flatnonzero(prepared.counting_noise)
-    before, after = (standardised(rows[counts]) for rows in (prepared.plain, prepared.data.values))
-    kept = np.square(np.einsum("ij,ij->i", before, after) / (prepared.data.samples - 1))
-    known[counts] = 1 - (1 - prepared.counting_noise[counts]) * kept
-    return known
