@@ -152,7 +152,7 @@ class Dataset:
     def factor_tables(self) -> tuple[str, ...]:
         """The table in which each factor was found."""
         if not self.dependence:
-            return (next(iter(self.features.tables)),) * self.factors.shape[1]
+            return tuple(self.features.tables)[:1] * int(self.factors.shape[1])
         return tuple(name for name, model in self.dependence.items() for _ in range(model.count))
 
     def _factors(self, table: str, model: SampleModel) -> Floats:

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from omicdag.arrays import Floats, Ints
+from omicdag.arrays import Array, Floats, Ints
 from omicdag.core.dataset import Dataset
 from omicdag.core.regression import TOLERANCE, inverse_spread, project_out
 from omicdag.core.significance import discoveries
@@ -106,7 +106,7 @@ def _first_copies(data: Dataset) -> Ints:
     if data.samples > MOST_SAMPLES or margin > WIDEST_MARGIN or differing.sum() < FEWEST_FEATURES:
         return np.arange(data.samples)
     rows = data.residuals(values, some) * np.sqrt(differing)[:, None]
-    keys = [near_copies(rows, margin), *data.measured.values()]
+    keys: list[Array] = [near_copies(rows, margin), *data.measured.values()]
     if data.outcome and data.outcome.kind != "continuous":
         keys += [data.outcome.values, data.outcome.events, data.outcome.strata]
     _, first, group = np.unique(keys, axis=1, return_index=True, return_inverse=True)
