@@ -1,6 +1,5 @@
 """False edges, precision and recall when the data have the faults of real studies."""
 
-
 import numpy as np
 
 import omicdag as od

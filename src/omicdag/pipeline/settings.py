@@ -60,11 +60,10 @@ class Settings:
 
     def as_record(self) -> dict[str, Any]:
         """One flat mapping, with the method and the score under their names."""
-        record = asdict(replace(self, gene_sets={})) | {"gene_sets": len(self.gene_sets)}
+        listed = replace(self.constraints, prior=())  # These two can be larger than the result.
+        record = asdict(replace(self, gene_sets={}, constraints=listed))
         record["method"] = {"name": self.method.name, **record["method"]}
         record["score"] = self.score and {"name": self.score.name, **record["score"]}
         design, constraints = record.pop("design"), record.pop("constraints")
-        constraints["prior"] = len(
-            self.constraints.prior
-        )  # Its file can be larger than the result.
-        return {**record, **design, **constraints}
+        counts = {"prior": len(self.constraints.prior), "gene_sets": len(self.gene_sets)}
+        return {**record, **design, **constraints, **counts}

@@ -117,8 +117,8 @@ class GaussianScore(LocalScore):
 
     def subsets(self, nodes: Ints, columns: Ints, slots: Ints, k: Array) -> Floats:
         """The scores of `all_subsets`, where `k` counts the columns in each."""
-        queries = map(np.ascontiguousarray, (nodes, columns, slots))
-        minors = all_subsets(*self._data, *queries, k.shape[1].bit_length() - 1)
+        nodes, columns, slots = map(np.ascontiguousarray, (nodes, columns, slots))
+        minors = all_subsets(*self._data, nodes, columns, slots, k.shape[1].bit_length() - 1)
         return self._closed_form(nodes[:, None], k, minors)
 
     def affinity(self, nodes: Ints, parents: Ints, among: Ints | slice) -> Singles:

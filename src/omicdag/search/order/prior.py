@@ -38,7 +38,8 @@ class EdgePrior:
     def initial(cls, rules: Rules, penalty: float | None) -> Self:
         """The user's penalty, or else odds that expect two parents a node."""
         classes, pairs = ArcClasses.of(rules), np.array(rules.possible_pairs())
-        odds = min(_log_odds(2.0 * rules.targets.sum(), pairs), 0) if penalty is None else -penalty
+        odds = min(float(_log_odds(2.0 * rules.targets.sum(), pairs)), 0)
+        odds = odds if penalty is None else -penalty
         rates = np.full(len(classes.pairs), odds, np.float64)
         if penalty is None:
             rates[classes.is_favoured] = np.maximum(odds, FIRST_FAVOUR)

@@ -89,7 +89,7 @@ def _over_subsets(table: Floats, summed: bool) -> None:
 
 @kernel
 def _fold(scores: Floats, log_odds: Floats, needed: Ints, summed: bool, tables: Singles) -> Floats:
-    """Fill `tables` with each set's best score or, if `summed`, with the scale of the sum returned."""
+    """Fill `tables` with each set's best score or, if `summed`, the scale of its sum."""
     size, sums = scores.shape[1], np.ones(scores.shape if summed else (0, 0))
     best, weights = np.empty(size), np.empty(size)
     for node in range(len(scores)):
