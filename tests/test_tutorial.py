@@ -27,4 +27,5 @@ def test_the_tutorial_runs_and_shows_what_it_says(tmp_path, monkeypatch, capsys)
     assert "from er alone" in printed
     assert pd.read_csv("replication.tsv", sep="\t")["replicates"].sum() >= 5
     assert names["best"] in names["replication"].prediction.features
-    assert Path("outcome.pdf").read_bytes().startswith(b"%PDF")
+    assert len(pd.read_csv("risks.tsv", sep="\t")) == 66
+    assert Path("best.pdf").read_bytes().startswith(b"%PDF")

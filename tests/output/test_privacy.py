@@ -73,3 +73,14 @@ def test_a_format_1_result_loses_its_levels_too(tmp_path):
     assert set(network.result.arrays["predictor_levels"]) == {""}
     assert network.covariate_effects.empty
     assert b"B1" not in all_text(tmp_path / "run.json")
+
+
+def test_a_class_of_one_leaves_no_profile_of_that_person(tmp_path):
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 30))).add_prefix("g")
+    classes = pd.Series(["a"] * 30 + ["b"] * 29 + ["c"], name="y")
+    od.learn(data, outcome=classes, resamples=1).save(tmp_path, data=False)
+    network = od.load(tmp_path)
+    assert "y" not in {*network.ranking["target"], *network.near_misses["target"]}
+    assert not [name for name in network.result.arrays if name.startswith("predictor_")]
+    with pytest.raises(od.InputError, match="fewer than five"):
+        network.predict(data)

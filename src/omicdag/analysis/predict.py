@@ -34,6 +34,11 @@ def predict(result: Result, study: Study, rescale: bool = False) -> pd.DataFrame
     """A row for each sample, in the study's order. `attrs["notes"]` says what was filled in."""
     if not result.run["outcome"]:
         raise InputError("The network has no outcome. Learn it with --outcome or --survival.")
+    if "predictor_full" not in result.arrays:
+        raise InputError(
+            "This result was saved with --no-data, and its predictor would have described a class "
+            "or a set of events of fewer than five samples. Merge rare classes, or keep the data."
+        )
     predictor, transforms = Predictor.of(result.arrays), Transforms.of(result.arrays)
     if transforms is None or not predictor.knows_its_scale:
         raise InputError(

@@ -56,7 +56,7 @@ def tested_signals(result: Result, cohort: Cohort) -> pd.DataFrame:
 def tested_predictor(result: Result, cohort: Cohort) -> Prediction | None:
     """Nothing is fitted here: the outcome serves only to judge the first cohort's scores."""
     outcome, samples = cohort.data.outcome, cohort.data.samples
-    if outcome is None:
+    if outcome is None or "predictor_full" not in result.arrays:
         return None
     predictor = Predictor.of(result.arrays)
     terms = predictor.terms

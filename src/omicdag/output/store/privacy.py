@@ -15,6 +15,8 @@ _WITHHELD = "(withheld)"
 
 def without_individuals(result: Result) -> Result:
     """No level of a covariate is kept, since one of any size may be a donor with many samples."""
+    if result.has_data and _rests_on_a_few(result):
+        result = _without_outcome_profile(result)
     effects, run = result.covariate_effects, shareable_record(result.run)
     of_numbers = effects["covariate"].isin(run["settings"]["adjust"])
     arrays = {
@@ -37,6 +39,27 @@ def without_individuals(result: Result) -> Result:
         tables={name: rows for name, rows in result.tables.items() if not OPTIONAL_TABLES[name]},
         arrays=arrays,
     )
+
+
+def _rests_on_a_few(result: Result) -> bool:
+    """Whether the outcome sets a few samples against the rest: a rare class, or a few events."""
+    outcome, arrays = result.run["outcome"], result.arrays
+    if not outcome or outcome["kind"] == "continuous":
+        return False
+    if outcome["kind"] == "survival":
+        return bool(arrays["sample_events"].sum() < SMALLEST_GROUP)
+    return bool(np.unique(arrays["sample_outcome"], return_counts=True)[1].min() < SMALLEST_GROUP)
+
+
+def _without_outcome_profile(result: Result) -> Result:
+    """Each feature's association with such an outcome is those samples' value of it."""
+    name = result.run["outcome"]["name"]
+    ranking, misses = (
+        pairs[(pairs["source"] != name) & (pairs["target"] != name)].reset_index(drop=True)
+        for pairs in (result.ranking, result.near_misses)
+    )
+    arrays = {key: a for key, a in result.arrays.items() if not key.startswith("predictor_")}
+    return replace(result, ranking=ranking, near_misses=misses, arrays=arrays)
 
 
 def without_private_names(result: Result) -> Result:
