@@ -108,8 +108,9 @@ def _fitting(
         within = (features.table[[graph.source, graph.target]] == name).all(axis=0)
         parents = leans[within[colliders.arcs].all(axis=1)]
         # A hidden common cause makes a flawless collider, but an anchor cannot cross it.
+        # Nor were anchors picked for their luck with the target, so their test allows for none.
         anchors = shortfall[within & ~np.isnan(shortfall)]
-        fitting[nodes] = fits(parents, data.dof, standing[nodes].max()) and fits(anchors, data.dof)
+        fitting[nodes] = fits(parents, data.dof, standing[nodes].max()) and fits(anchors, np.inf)
     return fitting
 
 

@@ -74,7 +74,7 @@ class Colliders:
         return leans
 
 
-def fits(leans: Floats, dof: int, standing: int = Standing.SOUND) -> bool:
+def fits(leans: Floats, dof: float, standing: int = Standing.SOUND) -> bool:
     """Whether z-scores that the model puts at 0 bear it out."""
     if standing == Standing.UNFIT or not len(leans):
         return standing == Standing.SOUND
