@@ -27,9 +27,9 @@ def test_annealing_finds_the_optimum_of_a_small_network(prepare, seed):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("shape", ["random", "hubs"])
 def test_more_features_than_samples(method, shape):
-    found = skeleton(od.simulate(200, 100, shape=shape), method=method)
-    assert found["ppv"] > 0.88
-    assert found["tpr"] > 0.75
+    found = [skeleton(od.simulate(200, 100, shape=shape, seed=s), method=method) for s in range(2)]
+    assert np.mean([one["ppv"] for one in found]) > 0.88
+    assert np.mean([one["tpr"] for one in found]) > 0.75
 
 
 def test_a_dense_network_with_many_samples_is_not_left_on_a_poor_peak():

@@ -45,7 +45,7 @@ class Consensus(OrderBased):
         for remaining in reversed(range(rounds)):
             chain = search.chain(summed=True)
             chain.sweep(np.geomspace(hot if remaining else hot / 2, 1, effort * sweeps))
-            given_order = [_next_order(chain) for _ in range(effort * ORDERS)]
+            given_order = [_next_order(chain, problem) for _ in range(effort * ORDERS)]
             candidates, probability = chain.tables.candidates, np.mean(given_order, axis=0)
             likely = keep(candidates, given_order[-1] > 0.5)
             search.conclude(chain.positions, Belief(likely, candidates, probability))
@@ -71,8 +71,9 @@ def _started(search: OrderSearch, problem: Problem) -> int:
     return 1 if start else ROUNDS - (problem.purpose == "trial")  # Another search follows a trial.
 
 
-def _next_order(chain: OrderChain) -> Floats:
-    chain.sweep(np.ones(2))
+def _next_order(chain: OrderChain, problem: Problem) -> Floats:
+    """A subsample's orders may be more alike, since many subsamples are averaged."""
+    chain.sweep(np.ones(1 if problem.purpose == "subsample" else 2))
     return chain.probabilities()
 
 

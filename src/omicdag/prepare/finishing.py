@@ -102,7 +102,7 @@ def for_search(
         scores[rows] = standardised(values[rows]).astype(np.float32)
     if ranks and covariates.samples > 3:
         batches = [column.codes for column in covariates.columns if column.levels]
-        ranked = normalise(scores, basis, batches, rng)[0]
+        ranked = normalise(scores, basis, batches, rng)
         if ranked.any():
             decisions.transformed(block.named(ranked), "normal scores")
             count = counted(int(ranked.sum()), "feature")

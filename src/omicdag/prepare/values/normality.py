@@ -16,13 +16,10 @@ _TIED_SHARE = 0.05  # Shorter runs of ties are rounding, and cover too few quant
 
 def normalise(
     values: Floats, basis: Floats, batches: Sequence[Ints], rng: np.random.Generator
-) -> tuple[Bools, bool]:
-    """Rewrite each row's residuals, keeping the covariates' part.
+) -> Bools:
+    """Rewrite each row's residuals, keeping the covariates' part, and say which were ranked.
 
     Ranking comes after adjusting: before it, a skewed covariate would no longer act linearly.
-
-    Returns:
-        Which rows were ranked, and whether the samples were scaled to the same noise.
     """
     pieces = blocks(len(values), 2**19 // values.shape[1])
     streams = rng.spawn(len(pieces))
@@ -57,7 +54,7 @@ def normalise(
     for batch in batches:
         equalise(residuals, batch, 1 - sum_of_squares(basis))
     spreads = sample_spreads(residuals, basis, np.ones(len(basis)))
-    return np.concatenate(map_blocks(rank, pieces)), False
+    return np.concatenate(map_blocks(rank, pieces))
 
 
 def _quantiles(samples: int) -> Floats:

@@ -18,7 +18,8 @@ MOST_CANDIDATES = 16
 SHORTLIST = PROMISING = 16
 LIKELY = 0.1
 # Merits are in log-score units. A list takes all that are above the floor, and some to spare.
-FLOOR, SPARE = -3.0, 5
+# A subsample only revisits a finished search, and each place doubles a table, so it spares fewer.
+FLOOR, SPARE, FEWER_SPARE = -3.0, 5, 3
 REQUIRED, PARENT, LIKELY_PARENT, CHILD = 3e9, 2e9, 4.0, 3.0
 NEAR = 8
 
@@ -130,7 +131,7 @@ class CandidateChooser:
             self.shortlists.promising[rows],
             similar[rows],
             prior.classes.favoured[rows],
-            follow(leading, similar[:, :6]),
+            follow(leading, similar[:, : 6 * self.looks_afresh]),
             follow(leading, parents[:, :4]),
         )
         added, swapped = self._score.gains(nodes, parents[rows], options)
@@ -138,7 +139,7 @@ class CandidateChooser:
 
     def _widths(self, ranked: Ints, merit: Floats) -> Ints:
         widths, cap = (
-            np.minimum((merit > FLOOR).sum(axis=1) + SPARE, sizes(ranked)),
+            np.minimum((merit > FLOOR).sum(axis=1) + (SPARE if self.looks_afresh else FEWER_SPARE), sizes(ranked)),
             MOST_CANDIDATES,
         )
         while cap > 8 and (1 << np.minimum(widths, cap)).sum() > self._entries:
