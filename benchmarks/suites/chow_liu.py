@@ -7,8 +7,8 @@ import omicdag as od
 from benchmarks import peers
 from benchmarks.harness import Table, seconds, timed
 from omicdag.analysis.simulate.networks import random_network
-from omicdag.pipeline.plan import make_plan
-from omicdag.pipeline.settings import Settings
+from omicdag.pipeline.planning.plan import make_plan
+from omicdag.pipeline.planning.settings import Settings
 from omicdag.runtime.threads import thread_pool
 
 METHODS = ("tlbsla", "chow-liu", "sparse-candidate")

@@ -9,7 +9,7 @@ from omicdag.io.lists import read_gene_sets
 from omicdag.pipeline.deconfound.hidden import with_dependence
 from omicdag.pipeline.factors.gene_sets import enriched, labels_of, members_of
 from omicdag.pipeline.factors.rotation import loadings_of, rotated
-from omicdag.pipeline.plan import make_plan
+from omicdag.pipeline.planning.plan import make_plan
 
 
 def run(context):

@@ -12,8 +12,8 @@ from benchmarks import peers
 from benchmarks.harness import Table, UnavailableError, seconds, timed
 from omicdag.core.graph import Graph
 from omicdag.families.conditionals.catalogue import fit_conditionals
-from omicdag.pipeline.fitted_model import cases_of
-from omicdag.pipeline.stored_data import dataset_of
+from omicdag.pipeline.recording.fitted_model import cases_of
+from omicdag.pipeline.recording.stored_data import dataset_of
 
 DRAWS = 100_000
 

@@ -11,8 +11,8 @@ from omicdag.core.nodes import Nodes
 from omicdag.families.conditionals.cases import Cases
 from omicdag.model.inference import infer
 from omicdag.model.packing import packed
-from omicdag.pipeline.fitted_model import cases_of, fit_model
-from omicdag.pipeline.stored_data import dataset_of
+from omicdag.pipeline.recording.fitted_model import cases_of, fit_model
+from omicdag.pipeline.recording.stored_data import dataset_of
 
 
 def edge_table(arcs, number, open_=()):

@@ -10,8 +10,8 @@ import pytest
 
 import omicdag as od
 from omicdag.model.packing import packed
-from omicdag.pipeline.fitted_model import cases_of, fit_model, model_of
-from omicdag.pipeline.stored_data import dataset_of
+from omicdag.pipeline.recording.fitted_model import cases_of, fit_model, model_of
+from omicdag.pipeline.recording.stored_data import dataset_of
 from tests.model.fitting import edge_table, with_open_edges
 
 

@@ -13,7 +13,7 @@ from omicdag.api.request import settings_of
 from omicdag.api.spelling import public
 from omicdag.io import read as reading
 from omicdag.pipeline import learn as pipeline
-from omicdag.pipeline.forecast import Forecast, forecast
+from omicdag.pipeline.planning.forecast import Forecast, forecast
 from omicdag.runtime.executors import Executor, dask_client
 from omicdag.runtime.threads import thread_pool
 

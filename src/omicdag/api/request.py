@@ -14,7 +14,7 @@ from omicdag.core.study import Study
 from omicdag.errors import InputError, suggestion
 from omicdag.io.read import read
 from omicdag.methods.consensus import Consensus
-from omicdag.pipeline.settings import Settings
+from omicdag.pipeline.planning.settings import Settings
 
 
 def parsed(

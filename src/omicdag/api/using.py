@@ -16,7 +16,7 @@ from omicdag.errors import InputError
 from omicdag.model.doubts import Doubts
 from omicdag.model.model import Model
 from omicdag.model.result import Result
-from omicdag.pipeline.fitted_model import check_units, model_of
+from omicdag.pipeline.recording.fitted_model import check_units, model_of
 
 if TYPE_CHECKING:
     from omicdag.analysis.use.query import Answer

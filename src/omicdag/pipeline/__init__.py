@@ -1,1 +1,1 @@
-"""Prepare, find hidden factors, resample, select and estimate effects."""
+"""Plan, model the samples, search, resample, review, select and record."""

@@ -6,26 +6,26 @@ from omicdag.core.study import Study
 from omicdag.methods.base import Fit, Problem
 from omicdag.methods.given import Given
 from omicdag.model.result import Result
-from omicdag.pipeline import tables
-from omicdag.pipeline.decoys import decoys_of
 from omicdag.pipeline.effects.covariates import covariate_effects
 from omicdag.pipeline.effects.features import dag_parents
 from omicdag.pipeline.factors.findings import factor_findings
 from omicdag.pipeline.factors.rotation import rotated
-from omicdag.pipeline.fitted_model import model_arrays
 from omicdag.pipeline.outcome.findings import outcome_findings
 from omicdag.pipeline.outcome.signals import signals_of, with_outcome_arcs
 from omicdag.pipeline.pairs import pairs_of
-from omicdag.pipeline.plan import Plan
+from omicdag.pipeline.planning.plan import Plan
 from omicdag.pipeline.ranking import ranking_of
-from omicdag.pipeline.record import record_of
+from omicdag.pipeline.recording import tables
+from omicdag.pipeline.recording.decoys import decoys_of
+from omicdag.pipeline.recording.fitted_model import model_arrays
+from omicdag.pipeline.recording.record import record_of
+from omicdag.pipeline.recording.statements import state_arrows
+from omicdag.pipeline.recording.stored_data import arrays_of
 from omicdag.pipeline.regulons.activities import activity_table
 from omicdag.pipeline.regulons.opinion import second_opinion
 from omicdag.pipeline.review.review import reviewed
 from omicdag.pipeline.selection import Selection
 from omicdag.pipeline.stand_ins import folded
-from omicdag.pipeline.statements import state_arrows
-from omicdag.pipeline.stored_data import arrays_of
 
 
 def concluded(study: Study, plan: Plan, problem: Problem, fit: Fit) -> Result:

@@ -9,10 +9,10 @@ from omicdag.methods.base import Fit
 from omicdag.model.result import Result
 from omicdag.pipeline.conclusion import concluded
 from omicdag.pipeline.deconfound.fit import deconfounded_fit
-from omicdag.pipeline.plan import make_plan
+from omicdag.pipeline.planning.plan import make_plan
+from omicdag.pipeline.planning.settings import Settings
+from omicdag.pipeline.recording.statements import state_search
 from omicdag.pipeline.resample import Job, average, resample
-from omicdag.pipeline.settings import Settings
-from omicdag.pipeline.statements import state_search
 from omicdag.runtime.executors import Executor
 from omicdag.runtime.progress import watcher
 from omicdag.runtime.threads import thread_pool

@@ -9,7 +9,7 @@ from omicdag.families.information.dependence import dependence_of
 from omicdag.families.response.relay import RESPONSE_SD
 from omicdag.families.response.score import ResponseScore
 from omicdag.methods.base import Fit, Problem
-from omicdag.pipeline.plan import Plan
+from omicdag.pipeline.planning.plan import Plan
 from omicdag.pipeline.resample import NEGLIGIBLE
 from omicdag.search.shortlist import shortlist
 

@@ -12,7 +12,7 @@ from omicdag.core.significance import discoveries
 from omicdag.core.stand_ins import OWN_PAST, marked
 from omicdag.pipeline.effects.edges import edge_effects
 from omicdag.pipeline.pairs import MAJORITY, with_dag
-from omicdag.pipeline.plan import Plan
+from omicdag.pipeline.planning.plan import Plan
 from omicdag.wording import percent
 
 

@@ -23,9 +23,9 @@ from omicdag.model.comparison import Differences
 from omicdag.pipeline.deconfound.fit import deconfounded_fit
 from omicdag.pipeline.effects.features import dag_parents, other_parents
 from omicdag.pipeline.pairs import MAJORITY, pairs_of, with_dag
-from omicdag.pipeline.plan import Plan, make_plan
-from omicdag.pipeline.record import record_of
-from omicdag.pipeline.settings import Settings
+from omicdag.pipeline.planning.plan import Plan, make_plan
+from omicdag.pipeline.planning.settings import Settings
+from omicdag.pipeline.recording.record import record_of
 from omicdag.runtime.progress import watcher
 from omicdag.runtime.threads import blocks, map_blocks
 from omicdag.search.shortlist import NODES_PER_BLOCK, largest

@@ -15,7 +15,7 @@ from omicdag.families.information.dependence import dependence_of
 from omicdag.model.result import Result
 from omicdag.pipeline.effects.features import feature_effects
 from omicdag.pipeline.effects.outcome import outcome_effects
-from omicdag.pipeline.stored_data import dataset_of, level_names_of
+from omicdag.pipeline.recording.stored_data import dataset_of, level_names_of
 from omicdag.wording import p_text
 
 _EFFECT_NAMES = {

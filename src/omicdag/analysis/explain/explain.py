@@ -17,7 +17,7 @@ from omicdag.errors import InputError, counted
 from omicdag.model.lookup import co_parents, display_names, find_node, outcome_name, rows_between
 from omicdag.model.phrases import outcome_phrase
 from omicdag.model.result import Result
-from omicdag.pipeline.stored_data import features_of
+from omicdag.pipeline.recording.stored_data import features_of
 from omicdag.wording import in_words
 
 _ASSUMED = ("constraint", "outcome", "root")

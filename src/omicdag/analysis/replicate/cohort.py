@@ -18,8 +18,8 @@ from omicdag.methods.catalogue import METHODS
 from omicdag.model.result import Result
 from omicdag.pipeline.deconfound.hidden import with_dependence
 from omicdag.pipeline.outcome.inputs import measured_columns
-from omicdag.pipeline.plan import FEWEST_DOF
-from omicdag.pipeline.stored_data import features_of, level_names_of
+from omicdag.pipeline.planning.plan import FEWEST_DOF
+from omicdag.pipeline.recording.stored_data import features_of, level_names_of
 from omicdag.prepare.prepare import Prepared, prepare
 from omicdag.prepare.replicates import with_replicates_averaged
 from omicdag.prepare.screens import with_perturbations

@@ -12,7 +12,7 @@ from omicdag.io.matching import Ids
 from omicdag.io.tables.cells import find_column
 from omicdag.model.lookup import display_names
 from omicdag.model.result import Result
-from omicdag.pipeline.stored_data import features_of
+from omicdag.pipeline.recording.stored_data import features_of
 from omicdag.search.signals import is_measured
 
 

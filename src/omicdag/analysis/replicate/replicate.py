@@ -16,9 +16,9 @@ from omicdag.core.parents import NONE
 from omicdag.core.stand_ins import ACTIVITY, OWN_PAST, PAST, PERTURBED, marked, origins
 from omicdag.model.lookup import display_names, outcome_name, signs
 from omicdag.model.result import Result, typed_table
-from omicdag.pipeline.decoys import decoy_effects, decoys_of
 from omicdag.pipeline.effects.edges import edge_effects
-from omicdag.pipeline.stored_data import dataset_of, features_of
+from omicdag.pipeline.recording.decoys import decoy_effects, decoys_of
+from omicdag.pipeline.recording.stored_data import dataset_of, features_of
 from omicdag.wording import in_words
 
 

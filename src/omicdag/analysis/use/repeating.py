@@ -18,7 +18,7 @@ from omicdag.methods.consensus import Consensus
 from omicdag.methods.given import Given
 from omicdag.model.model import Model
 from omicdag.model.result import Result
-from omicdag.pipeline.settings import Settings
+from omicdag.pipeline.planning.settings import Settings
 
 # Support averaged over fewer subsamples is noisier, but hardly higher or lower.
 MOST_RESAMPLES = 5

@@ -18,7 +18,7 @@ from omicdag.output.findings import has_direction, outcome_links
 from omicdag.output.report.plotted import PlottedValues
 from omicdag.output.store.privacy import names_a_level, without_private_names
 from omicdag.output.summary import why_undirected
-from omicdag.pipeline.stored_data import level_names_of
+from omicdag.pipeline.recording.stored_data import level_names_of
 
 _NODE_COLUMNS = ["name", "role", "table", "kind", "tier", "samples", "dropped", "alias_of"]
 

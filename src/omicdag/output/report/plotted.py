@@ -10,7 +10,7 @@ import pandas as pd
 from omicdag.core.stand_ins import ACTIVITY, OWN_PAST, PAST, PERTURBED
 from omicdag.model.lookup import of_perturbing
 from omicdag.model.result import Result
-from omicdag.pipeline.stored_data import features_of, level_names_of
+from omicdag.pipeline.recording.stored_data import features_of, level_names_of
 
 _MOST_POINTS = 600  # in one scatter plot
 _MOST_COUNTED = 10_000  # samples in one count table

@@ -8,7 +8,7 @@ from omicdag.errors import counted
 from omicdag.methods.base import Fit, Problem
 from omicdag.methods.consensus import Consensus
 from omicdag.pipeline.deconfound.hidden import modelled
-from omicdag.pipeline.plan import Plan
+from omicdag.pipeline.planning.plan import Plan
 
 
 def deconfounded_fit(plan: Plan) -> tuple[Problem, Fit]:

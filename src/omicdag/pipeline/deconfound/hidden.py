@@ -21,7 +21,7 @@ from omicdag.methods.base import Method, Problem, WarmStart
 from omicdag.methods.consensus import Consensus
 from omicdag.pipeline.deconfound.groups import groups_along, indicators
 from omicdag.pipeline.deconfound.table import TableFit
-from omicdag.pipeline.plan import SAMPLES_PER_FACTOR
+from omicdag.pipeline.planning.plan import SAMPLES_PER_FACTOR
 from omicdag.pipeline.resample import ample
 from omicdag.prepare.values.spreads import sample_spreads
 

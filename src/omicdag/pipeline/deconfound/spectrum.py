@@ -9,7 +9,7 @@ from scipy.special import betaincinv
 from omicdag.arrays import Floats
 from omicdag.core.dependence import SampleModel
 from omicdag.core.regression import inverse_spread, project_out, span, sum_of_squares
-from omicdag.pipeline.plan import SAMPLES_PER_FACTOR
+from omicdag.pipeline.planning.plan import SAMPLES_PER_FACTOR
 
 # Edges too weak to be found also make residuals correlate. This much is put down to them:
 # above the edge of pure noise, and again above that level, which slopes alone only approach.

@@ -13,8 +13,8 @@ from omicdag.model.result import typed_table
 from omicdag.pipeline.factors.companions import companions, sheet_fits
 from omicdag.pipeline.factors.gene_sets import enriched, labels_of, members_of
 from omicdag.pipeline.factors.rotation import by_table, loadings_of
-from omicdag.pipeline.plan import Plan
-from omicdag.pipeline.record import Findings
+from omicdag.pipeline.planning.plan import Plan
+from omicdag.pipeline.recording.record import Findings
 from omicdag.search.signals import factor_names, is_measured
 
 COLUMNS = {"factor": "str", "label": "str", "feature": "str", "loading": "float64"}

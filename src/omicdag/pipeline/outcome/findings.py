@@ -23,8 +23,8 @@ from omicdag.pipeline.outcome.prediction import (
 )
 from omicdag.pipeline.outcome.ratios import covariate_ratios
 from omicdag.pipeline.outcome.signals import plain_nodes, reported, signal_table
-from omicdag.pipeline.plan import Plan
-from omicdag.pipeline.record import Findings
+from omicdag.pipeline.planning.plan import Plan
+from omicdag.pipeline.recording.record import Findings
 from omicdag.prepare.sheet.individuals import individuals
 from omicdag.prepare.sheet.outcomes import summary
 from omicdag.runtime.progress import watcher

@@ -11,7 +11,7 @@ from omicdag.core.dataset import Dataset
 from omicdag.methods.base import Fit
 from omicdag.model.result import typed_table
 from omicdag.pipeline.effects.outcome import effects_in_place_of_leads
-from omicdag.pipeline.plan import Plan
+from omicdag.pipeline.planning.plan import Plan
 from omicdag.pipeline.selection import within_rate
 from omicdag.search.signals import COVERAGE, Signal, find_signals, with_factors_as_nodes
 from omicdag.wording import percent

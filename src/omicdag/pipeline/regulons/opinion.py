@@ -10,7 +10,7 @@ from omicdag.core.parents import from_arcs
 from omicdag.core.stand_ins import origins
 from omicdag.families.gaussian.score import MOST_PARENTS
 from omicdag.methods.base import Fit
-from omicdag.pipeline.plan import Plan
+from omicdag.pipeline.planning.plan import Plan
 from omicdag.pipeline.regulons.beliefs import Beliefs
 from omicdag.pipeline.regulons.dense import density, standing
 from omicdag.pipeline.regulons.profiles import KEEPING_SIGNAL, TELLING_APART, Profiles

@@ -7,7 +7,7 @@ import numpy as np
 from omicdag.errors import counted
 from omicdag.methods.base import Fit
 from omicdag.methods.order_based import OrderBased
-from omicdag.pipeline.plan import Plan
+from omicdag.pipeline.planning.plan import Plan
 from omicdag.search.arc_sets import arc_keys
 
 TELLING = 2.0  # Odds that are raised by less than this change hardly any edge.

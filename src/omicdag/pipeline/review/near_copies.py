@@ -15,7 +15,7 @@ from omicdag.core.parents import NONE, from_arcs
 from omicdag.core.regression import inverse_spread
 from omicdag.core.stand_ins import plain_name
 from omicdag.pipeline.pairs import best_first
-from omicdag.pipeline.plan import Plan
+from omicdag.pipeline.planning.plan import Plan
 from omicdag.runtime.threads import blocks
 
 # From here on, two features share two thirds of their variance, and either is a lead to the other.

@@ -7,7 +7,7 @@ import pandas as pd
 
 from omicdag.arrays import Ints
 from omicdag.core.dataset import Dataset
-from omicdag.pipeline.plan import Plan
+from omicdag.pipeline.planning.plan import Plan
 from omicdag.pipeline.review.arrows import ALIKE, with_named_colliders, with_trusted_arrows
 from omicdag.pipeline.review.coincidences import without_coincidences
 from omicdag.pipeline.review.colliders import Standing

@@ -7,7 +7,7 @@ import pandas as pd
 from omicdag.core.arrows import Reason
 from omicdag.core.citations import COX
 from omicdag.errors import counted
-from omicdag.pipeline.plan import Plan
+from omicdag.pipeline.planning.plan import Plan
 from omicdag.wording import in_words
 
 _GROUNDS = {

@@ -17,8 +17,8 @@ from omicdag.model.doubts import Doubts
 from omicdag.model.model import Model
 from omicdag.model.packing import packed, unpacked
 from omicdag.model.result import Result
-from omicdag.pipeline.open_edges import carriers_of, doubts_of
-from omicdag.pipeline.stored_data import dataset_of, level_names_of
+from omicdag.pipeline.recording.open_edges import carriers_of, doubts_of
+from omicdag.pipeline.recording.stored_data import dataset_of, level_names_of
 from omicdag.prepare.prepare import Prepared
 from omicdag.search.signals import factor_names
 

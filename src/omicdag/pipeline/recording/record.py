@@ -12,7 +12,7 @@ from omicdag.arrays import Array
 from omicdag.core.dataset import Dataset
 from omicdag.core.study import Study
 from omicdag.methods.base import Fit
-from omicdag.pipeline.plan import Plan
+from omicdag.pipeline.planning.plan import Plan
 from omicdag.search.signals import is_measured
 from omicdag.version import __version__
 

@@ -15,10 +15,10 @@ from omicdag.core.study import Study, per_table
 from omicdag.errors import InputError, counted, examples, suggestion
 from omicdag.families.scores import SCORES, Score
 from omicdag.methods.base import Problem
+from omicdag.pipeline.planning.settings import Settings
+from omicdag.pipeline.planning.tiers import refuse_backward_requirements, with_tiers
 from omicdag.pipeline.regulons.activities import with_activities
-from omicdag.pipeline.settings import Settings
 from omicdag.pipeline.stand_ins import through_stand_ins
-from omicdag.pipeline.tiers import refuse_backward_requirements, with_tiers
 from omicdag.prepare.prepare import Prepared, prepare
 from omicdag.prepare.replicates import with_replicates_averaged
 from omicdag.prepare.screens import with_perturbations

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from omicdag.core.dataset import Dataset
 from omicdag.core.study import Study
-from omicdag.pipeline.plan import Plan, make_plan
-from omicdag.pipeline.settings import Settings
+from omicdag.pipeline.planning.plan import Plan, make_plan
+from omicdag.pipeline.planning.settings import Settings
 from omicdag.runtime.threads import allowed_cpus, thread_pool
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from omicdag.arrays import Array
 from omicdag.core.stand_ins import origins
 from omicdag.model.lookup import BEING_PERTURBED
-from omicdag.pipeline.plan import Plan
+from omicdag.pipeline.planning.plan import Plan
 
 
 def edge_marks(edges: pd.DataFrame, plan: Plan) -> dict[str, Array]:

@@ -19,9 +19,9 @@ from omicdag.model.result import (
     RANKING_COLUMNS,
     typed_table,
 )
-from omicdag.pipeline.edge_marks import edge_marks
 from omicdag.pipeline.effects.features import residual_sds
-from omicdag.pipeline.plan import Plan
+from omicdag.pipeline.planning.plan import Plan
+from omicdag.pipeline.recording.edge_marks import edge_marks
 from omicdag.pipeline.stand_ins import plainly
 
 NEAR_MISSES = 2_000

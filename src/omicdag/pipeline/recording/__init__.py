@@ -1,0 +1,1 @@
+"""The result's tables, arrays and record, and the way back from them."""
