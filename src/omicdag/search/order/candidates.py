@@ -138,10 +138,9 @@ class CandidateChooser:
         return options, np.maximum(added, swapped - prior.usual) + prior.of(options, nodes)
 
     def _widths(self, ranked: Ints, merit: Floats) -> Ints:
-        widths, cap = (
-            np.minimum((merit > FLOOR).sum(axis=1) + (SPARE if self.looks_afresh else FEWER_SPARE), sizes(ranked)),
-            MOST_CANDIDATES,
-        )
+        spare = SPARE if self.looks_afresh else FEWER_SPARE
+        widths = np.minimum((merit > FLOOR).sum(axis=1) + spare, sizes(ranked))
+        cap = MOST_CANDIDATES
         while cap > 8 and (1 << np.minimum(widths, cap)).sum() > self._entries:
             cap -= 1
         return np.asarray(np.maximum(np.minimum(widths, cap), sizes(self._required)))
