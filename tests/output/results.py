@@ -124,6 +124,7 @@ def make_result(edges, *, isolated=(), labels=None, outcome=None, samples=60, **
             "features": np.array(features, dtype=str),
             "adjusted": adjusted,
             "sample_ids": np.array([f"PATIENT-{number}" for number in range(samples)]),
+            **({"sample_events": np.arange(samples) % 3 > 0} if outcome else {}),
         },
     )
 
